@@ -1,5 +1,5 @@
 import { ListCollapse } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { memo, type ReactNode, useLayoutEffect } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ChatState } from '../../src/contract/chat.ts';
 import { ChatMenu } from '../app/ChatMenu.tsx';
@@ -15,6 +15,7 @@ import { Loading } from '../ui/Spinner.tsx';
 import { toastError } from '../ui/Toast.tsx';
 import styles from './ChatView.module.css';
 import { Composer } from './composer/Composer.tsx';
+import { moveDraft } from './composer/drafts.ts';
 import { DropZone } from './composer/DropZone.tsx';
 import { UsageButton } from './Usage.tsx';
 import { useChat } from './use-chat.ts';
@@ -34,7 +35,14 @@ export function ChatView(): ReactNode {
   const { chat, failure, feed } = useChat(session);
   const blank = chat ? chat.items.length === 0 && chat.before === undefined : isNew;
   // What is typed before the first message belongs to the workspace, so that the next new chat offers it again.
-  const draftKey = isNew && !chat?.state.title ? session.workspace : session.sessionId;
+  const draftKey = isNew ? session.workspace : session.sessionId;
+  const begun = isNew && Boolean(chat?.state.title);
+  useLayoutEffect(() => {
+    if (!begun) return;
+    // The user may have typed on while the first message was being sent.
+    moveDraft(session.workspace, session.sessionId);
+    useNavigation.setState({ isNew: false });
+  }, [begun, session]);
 
   return (
     <DropZone draftKey={draftKey}>

@@ -1,4 +1,4 @@
-import { type FormEvent, type ReactNode, useId, useState } from 'react';
+import { type FormEvent, type ReactNode, useId, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ModelInfo, ProviderKind, ProviderView } from '../../src/contract/models.ts';
 import { useAction } from '../app/host-hooks.ts';
@@ -39,20 +39,31 @@ export default function ProviderDialog({
       setForm((current) => (current.models.length > 0 ? current : { ...current, models }));
   }
 
+  /** Goes up when the address or key changes, since a check of the old ones says nothing about the new. */
+  const edition = useRef(0);
+  const save = useAction(() => host.request('models.save', draftOf(form)).then(onClose));
   const check = useAction(async () => {
+    const checked = ++edition.current;
+    save.clear();
     setTried(true);
     setOffered(undefined);
-    offer(await host.request('models.check', draftOf(form)));
+    try {
+      const models = await host.request('models.check', draftOf(form));
+      if (checked === edition.current) offer(models);
+    } catch (error) {
+      if (checked === edition.current) throw error;
+    }
   });
-  const save = useAction(() => host.request('models.save', draftOf(form)).then(onClose));
   // The host never sends a stored key to a new address.
   const hasKey = provider?.hasKey && draftOf(form).baseUrl === provider.baseUrl;
   const ready = form.models.length > 0;
 
   function restart(next: ProviderForm): void {
     setForm(next);
+    edition.current++;
     setOffered(undefined);
     check.clear();
+    save.clear();
   }
 
   function submit(event: FormEvent): void {
@@ -65,6 +76,7 @@ export default function ProviderDialog({
       title={provider ? t('models.edit', { name: provider.name }) : t('provider.addTitle')}
       description={t('models.description')}
       onClose={onClose}
+      holdsDraft
       footer={
         <>
           <Button onClick={onClose} variant="ghost">
@@ -96,12 +108,14 @@ export default function ProviderDialog({
             <Field label={t('provider.kind')}>
               <Select
                 value={form.kind}
-                disabled={check.busy}
                 options={(Object.keys(PROVIDER_NAMES) as ProviderKind[]).map((value) => ({
                   value,
                   label: value === 'openai-compatible' ? t('provider.compatible') : PROVIDER_NAMES[value],
                 }))}
-                onChange={(kind) => restart(blankForm(kind))}
+                onChange={(kind) => {
+                  restart(blankForm(kind));
+                  setTried(false);
+                }}
               />
             </Field>
           )}
@@ -124,7 +138,11 @@ export default function ProviderDialog({
             />
           )}
           <Disclosure label={t('provider.advanced')}>
-            <AdvancedFields form={form} hasKey={hasKey} onChange={change} />
+            <AdvancedFields
+              form={form}
+              hasKey={hasKey}
+              onChange={(next) => ('baseUrl' in next ? restart({ ...form, ...next }) : change(next))}
+            />
             <ModelAbilities models={form.models} onChange={(models) => change({ models })} />
           </Disclosure>
         </Stack>

@@ -18,6 +18,8 @@ interface DialogProps {
   flush?: boolean;
   /** The title is only announced, and there is no close button. */
   headless?: boolean;
+  /** A click outside does not close it, since a stray one would lose what was typed. */
+  holdsDraft?: boolean;
   role?: 'dialog' | 'alertdialog';
   footer?: ReactNode;
   children?: ReactNode;
@@ -36,6 +38,7 @@ export function Dialog({
   size = 'md',
   flush,
   headless,
+  holdsDraft,
   role = 'dialog',
   footer,
   children,
@@ -51,7 +54,7 @@ export function Dialog({
           data-modal
           className={clsx(styles.dialog, styles[size])}
           {...(!description && { 'aria-describedby': undefined })}
-          onInteractOutside={ignoreToastClick}
+          onInteractOutside={holdsDraft ? (event) => event.preventDefault() : ignoreToastClick}
           onCloseAutoFocus={(event) => {
             event.preventDefault();
             if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();

@@ -63,13 +63,14 @@ export const toolItem = item.extend({
   tool: z.string(),
   arguments: jsonObject,
   /**
-   * `writing`: the model is writing the arguments. `waiting`: at the gate. `cancelled`: it never ran.
-   * `unknown`: it was stopped, or Sourcebay closed, when it may have run.
+   * `writing`: the model is writing the arguments, or the gate has yet to decide. `waiting`: for the user's answer.
+   * `cancelled`: it never ran. `unknown`: it was stopped, or Sourcebay closed, when it may have run.
    */
   state: z.enum(['writing', 'waiting', 'running', 'ok', 'error', 'denied', 'cancelled', 'unknown']),
   progress: toolProgress.optional(),
   content: z.array(resultBlock),
   files: z.array(savedFile),
+  /** Without the time that it waited for the user. */
   durationMs: z.number().optional(),
 });
 export type ToolItem = z.infer<typeof toolItem>;

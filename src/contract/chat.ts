@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MOST_ATTACHMENTS } from './attachments.ts';
 import { blobId, chatItem, usage } from './chat-items.ts';
 import { method, noInput, noOutput, permissionMode, sessionRef, workspaceRef } from './common.ts';
 import { modelRef } from './models.ts';
@@ -62,12 +63,12 @@ export type ChatChange = z.infer<typeof chatChange>;
 
 export const outgoingMessage = z.object({
   text: z.string(),
-  /** Images, PDFs and text files, in base64: at most 20, of 20 MiB together. */
+  /** Images, PDFs and text files, in base64. */
   attachments: z.array(z.object({ name: z.string(), data: z.string() })).default([]),
-  /** The host reads them from their sources. */
+  /** The host reads them from their sources. For the workspace's own source, `uri` is a path from `chat.findFiles`. */
   resources: z
     .array(z.object({ source: z.string(), uri: z.string(), name: z.string() }))
-    .max(20)
+    .max(MOST_ATTACHMENTS)
     .default([]),
   /** Edit and resend: this user message and all after it give way. Its attachments are kept. */
   replaces: z.string().optional(),
@@ -90,6 +91,8 @@ export const chatMethods = {
   'chat.readBlob': method(sessionRef.extend({ blob: blobId }), z.object({ data: z.string() })),
   /** A mode counts from the next call, a model from the next message. */
   'chat.configure': method(sessionRef.extend(chatSettings.partial().shape), noOutput),
+  /** Paths in the workspace that hold the text, best first. Private and git-ignored files are never among them. */
+  'chat.findFiles': method(workspaceRef.extend({ query: z.string().max(500) }), z.array(z.string())),
   /** Resolves once the message is saved; the turn arrives as events. After a rejection nothing was saved. */
   'chat.send': method(sessionRef.extend(outgoingMessage.shape), noOutput),
   /** Resolves once the turn has ended. */

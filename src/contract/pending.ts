@@ -2,7 +2,11 @@ import * as z from 'zod';
 import { jsonObject, method, noInput, noOutput, sessionRef } from './common.ts';
 import { approvalView } from './trust.ts';
 
-const about = z.object({ source: z.string() });
+const about = z.object({
+  source: z.string(),
+  /** The call that waits for the answer. Without it, every call that concerns the source does. */
+  callId: z.string().optional(),
+});
 
 export const question = z.discriminatedUnion('kind', [
   about.extend({

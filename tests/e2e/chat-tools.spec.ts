@@ -6,6 +6,8 @@ import { chatSuite, PIXEL_PNG } from './support/chat-suite.ts';
 
 const suite = chatSuite({
   '.mcp.json': { mcpServers: { demo: { command: process.execPath, args: [realServer('everything')] } } },
+  'notes/plan.md': 'Ship on Friday',
+  'notes/plan.env': 'KEY=private',
 });
 const call = (tool: string, input: object = {}) => ({ name: `mcp__demo__${tool}`, arguments: input });
 
@@ -138,6 +140,22 @@ test('/ fills the message from a prompt, and @ attaches resources', async () => 
   await expect(chat.replies).toContainText('Read both');
   const sent = JSON.stringify(model.requests.at(-1)?.messages);
   for (const part of ['weather in Oslo', 'Architecture', 'Resource 7']) expect(sent).toContain(part);
+});
+
+test('@ attaches a file of the workspace, and its name stays in the sentence', async () => {
+  const { page, chat, model } = suite();
+  await chat.composer.fill('Read today');
+  for (const _letter of ' today') await page.keyboard.press('ArrowLeft');
+  await page.keyboard.type(' @plan.');
+  await expect(page.getByRole('option')).toHaveText(['plan.md notes/']);
+  await page.keyboard.press('Enter');
+  await page.keyboard.type('for ');
+  await expect(chat.composer).toHaveValue('Read @notes/plan.md for today');
+  await page.reload();
+  await expect(chat.button('Remove notes/plan.md')).toBeVisible();
+  await chat.composer.press('Enter');
+  await expect(chat.replies).toContainText('Ship on Friday');
+  expect(JSON.stringify(model.requests.at(-1)?.body)).not.toContain('KEY=private');
 });
 
 test('Markdown, HTML, links and images from a model or a tool run nothing and load nothing unasked', async () => {

@@ -67,6 +67,30 @@ test('a provider’s error says what to do, and the message is still there to re
   await expect(chat.replies.last()).toContainText('You said: Are you there?');
 });
 
+test('what is typed while the first message is being sent stays in that chat', async () => {
+  const { chat } = suite();
+  await chat.composer.fill('Opening');
+  // In one task, so that the host cannot have answered in between.
+  await chat.composer.evaluate(async (input) => {
+    input.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
+    await Promise.resolve();
+    document.execCommand('insertText', false, 'and then');
+  });
+  await expect(chat.replies).toContainText('You said: Opening');
+  await expect(chat.composer).toHaveValue('and then');
+  await chat.button('New chat').click();
+  await expect(chat.composer).toHaveValue('');
+});
+
+test('a reply that broke off is marked and can be copied, and an empty one says so', async () => {
+  const { chat, model } = suite();
+  model.reply({ text: 'So far', cut: 'end' }, { text: '' });
+  await chat.converse('Go on', 'Incomplete');
+  await expect(chat.replies.getByRole('button', { name: 'Copy' })).toHaveCount(1);
+  await chat.button('Retry').click();
+  await expect(chat.replies).toHaveText([/replied with nothing/]);
+});
+
 test('an input method keeps Enter and Escape to itself', async () => {
   const { page, chat } = suite();
   const devtools = await page.context().newCDPSession(page);
@@ -195,6 +219,25 @@ test('a long chat opens at its end, scrolls back, and is found by search', async
   await expect(chat.transcript.getByText('The last line.')).not.toBeInViewport();
 });
 
+test('scrolling back through one long turn does not jump to its end', async () => {
+  const { page, chat, model } = suite();
+  const calls = Array.from({ length: 30 }, () => ({ name: 'no_such_tool' }));
+  model.reply({ calls }, { calls }, { text: 'All tried' });
+  await chat.converse('Try everything', 'All tried');
+  await chat.button('New chat').click();
+  await chat.button('Try everything').click();
+  await expect(chat.replies.last()).toContainText('All tried');
+  await chat.transcript.hover();
+  await expect(async () => {
+    await page.mouse.wheel(0, -600);
+    expect(await chat.transcript.getByText('All tried').count()).toBe(0);
+  }).toPass();
+  await chat.transcript.evaluate((scroller) => scroller.scrollTo({ top: 0 }));
+  await expect.poll(() => chat.transcript.evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(0);
+  await expect(chat.button('Jump to latest')).toBeVisible();
+  await expect(chat.transcript.getByText('All tried')).toBeHidden();
+});
+
 test('the palette and the settings work by keyboard, and the language switches live', async () => {
   const { page, chat } = suite();
   await page.keyboard.press('ControlOrMeta+K');
@@ -226,6 +269,7 @@ test('a wrong key is named by the check, and a model can be typed in, picked and
   await page.keyboard.press('Enter');
   await expect(page.getByRole('alert')).toContainText('The provider rejected the key');
   await page.getByLabel('API key').fill(model.provider().key as string);
+  await page.mouse.click(5, 5);
   await page.getByLabel('Filter, or type a model ID').fill('house-model');
   await page.keyboard.press('Enter');
   await chat.button('Advanced').click();

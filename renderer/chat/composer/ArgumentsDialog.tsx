@@ -52,7 +52,7 @@ export default function ArgumentsDialog({
     onClose();
   });
   return (
-    <Dialog size="sm" title={titleOf(entry)} description={entry.description} onClose={onClose}>
+    <Dialog size="sm" title={titleOf(entry)} description={entry.description} onClose={onClose} holdsDraft>
       <SchemaForm schema={schema} onSubmit={(values) => insert.run(values as Record<string, string>)}>
         <FailureNotice failure={insert.failure} />
         <Row>

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { WORKSPACE_FILES } from '../../../src/contract/attachments.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { FileChip } from '../FileChip.tsx';
 import styles from './Composer.module.css';
@@ -26,7 +27,7 @@ export function DraftAttachments({ draftKey }: { draftKey: string }): ReactNode 
         </FileChip>
       ))}
       {resources.map(({ name, source }, index) => (
-        <FileChip key={index} name={name} detail={source}>
+        <FileChip key={index} name={name} detail={source === WORKSPACE_FILES ? undefined : source}>
           {remove(name, { resources: resources.toSpliced(index, 1) })}
         </FileChip>
       ))}

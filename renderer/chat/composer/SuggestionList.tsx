@@ -1,15 +1,36 @@
 import { clsx } from 'clsx';
-import { FileText, SquareSlash } from 'lucide-react';
+import { Box, FileText, SquareSlash } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { WORKSPACE_FILES } from '../../../src/contract/attachments.ts';
 import { ItemContent } from '../../ui/Menu.tsx';
 import { FailureNotice } from '../../ui/Notice.tsx';
 import overlay from '../../ui/Overlay.module.css';
 import styles from './Composer.module.css';
-import { titleOf } from './insert-entry.ts';
+import { type Entry, titleOf } from './insert-entry.ts';
 import type { Suggestions } from './use-suggestions.ts';
 
 const reveal = (option: HTMLElement | null): void => void option?.scrollIntoView({ block: 'nearest' });
+
+function Suggestion({ entry }: { entry: Entry }): ReactNode {
+  if ('uri' in entry && entry.source === WORKSPACE_FILES) {
+    const cut = entry.uri.lastIndexOf('/') + 1;
+    return (
+      <ItemContent icon={FileText}>
+        {entry.uri.slice(cut)} <small className={styles.folder}>{entry.uri.slice(0, cut)}</small>
+      </ItemContent>
+    );
+  }
+  return (
+    <ItemContent
+      icon={'uri' in entry ? Box : SquareSlash}
+      description={entry.description}
+      hint={entry.source}
+    >
+      {titleOf(entry)}
+    </ItemContent>
+  );
+}
 
 export function SuggestionList({ suggestions }: { suggestions: Suggestions }): ReactNode {
   const { t } = useTranslation(['chat', 'common']);
@@ -40,13 +61,7 @@ export function SuggestionList({ suggestions }: { suggestions: Suggestions }): R
               aria-selected={index === active}
               onClick={() => pick(entry)}
             >
-              <ItemContent
-                icon={forResources ? FileText : SquareSlash}
-                description={entry.description}
-                hint={entry.source}
-              >
-                {titleOf(entry)}
-              </ItemContent>
+              <Suggestion entry={entry} />
             </div>
           ))}
         </div>

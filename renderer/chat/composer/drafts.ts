@@ -1,11 +1,8 @@
-import i18next from 'i18next';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { checkAttachments } from '../../../src/contract/attachments.ts';
 import type { OutgoingMessage } from '../../../src/contract/chat.ts';
-import { SourcebayError } from '../../../src/contract/errors.ts';
 
-const MAX_FILES = 20;
-const MAX_MEBIBYTES = 20;
 /** The browser's storage is small, and is written at every key. */
 const MAX_STORED_LENGTH = 100_000;
 
@@ -24,7 +21,7 @@ export interface Draft {
 
 const EMPTY: Draft = { text: '', files: [], resources: [] };
 
-/** Unsent messages. Their text also survives a restart. */
+/** Unsent messages. All but their files also survives a restart. */
 const useDrafts = create<{ drafts: Record<string, Draft> }>()(
   persist(() => ({ drafts: {} }), {
     name: 'drafts',
@@ -32,8 +29,10 @@ const useDrafts = create<{ drafts: Record<string, Draft> }>()(
     partialize: ({ drafts }) => ({
       drafts: Object.fromEntries(
         Object.entries<Draft>(drafts)
-          .filter(([, { text }]) => text && text.length <= MAX_STORED_LENGTH)
-          .map(([key, { text }]) => [key, { ...EMPTY, text }]),
+          .filter(
+            ([, { text, resources }]) => (text || resources.length > 0) && text.length <= MAX_STORED_LENGTH,
+          )
+          .map(([key, draft]) => [key, { ...draft, files: [] }]),
       ),
     }),
   }),
@@ -53,11 +52,18 @@ export function discardDraft(key: string): void {
 /** Puts something ahead of whatever the draft holds by now. */
 export function addToDraft(key: string, { text = '', files = [], resources = [] }: Partial<Draft>): void {
   const draft = draftAt(key);
+  const isNew = ({ source, uri }: Draft['resources'][number]): boolean =>
+    !draft.resources.some((held) => held.source === source && held.uri === uri);
   updateDraft(key, {
     text: [text, draft.text].filter(Boolean).join('\n\n'),
     files: [...draft.files, ...files],
-    resources: [...draft.resources, ...resources],
+    resources: [...draft.resources, ...resources.filter(isNew)],
   });
+}
+
+export function moveDraft(from: string, to: string): void {
+  addToDraft(to, draftAt(from));
+  discardDraft(from);
 }
 
 function read(file: File): Promise<DraftFile> {
@@ -71,15 +77,11 @@ function read(file: File): Promise<DraftFile> {
 }
 
 export async function attachFiles(key: string, added: File[]): Promise<void> {
-  const sizes = [
-    ...draftAt(key).files.map(({ data }) => (data.length * 3) / 4),
-    ...added.map(({ size }) => size),
-  ];
-  if (sizes.length > MAX_FILES || sizes.reduce((sum, size) => sum + size, 0) > MAX_MEBIBYTES * 2 ** 20) {
-    throw new SourcebayError(
-      'LIMIT_EXCEEDED',
-      i18next.t('chat:composer.tooMuch', { files: MAX_FILES, size: MAX_MEBIBYTES }),
-    );
-  }
+  const { files, resources } = draftAt(key);
+  const sizes = [...files.map(({ data }) => (data.length * 3) / 4), ...added.map(({ size }) => size)];
+  checkAttachments(
+    sizes.length + resources.length,
+    sizes.reduce((sum, size) => sum + size, 0),
+  );
   addToDraft(key, { files: await Promise.all(added.map(read)) });
 }

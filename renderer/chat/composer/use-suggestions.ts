@@ -1,24 +1,16 @@
 import { type ComponentProps, type RefObject, useId, useState } from 'react';
 import { flushSync } from 'react-dom';
-import type { Failure } from '../../../src/contract/errors.ts';
-import { useQuery } from '../../app/host-hooks.ts';
 import { useSession } from '../../app/navigation.ts';
-import { matchesWords } from '../../ui/matches-words.ts';
 import { toastError } from '../../ui/Toast.tsx';
 import { updateDraft, useDraft } from './drafts.ts';
 import { type Entry, insertPrompt, insertResource, titleOf } from './insert-entry.ts';
 import { type Mention, mentionAt } from './mention.ts';
+import { type Matches, useMatches } from './use-matches.ts';
 
-const MAX_SHOWN = 50;
-
-export interface Suggestions {
+export interface Suggestions extends Matches {
   listId: string;
   trigger?: Mention['trigger'];
-  entries: Entry[];
   active: number;
-  loading: boolean;
-  failure?: Failure;
-  silentSources: { source: string; error: Failure }[];
   /** An entry that needs values before it can be inserted. */
   asking?: Entry;
   stopAsking: () => void;
@@ -32,40 +24,45 @@ export interface Suggestions {
   inputProps: ComponentProps<'textarea'>;
 }
 
-/** Offers the sources' resources after `@`, and their prompts after `/`. */
+/** Offers files and resources after `@`, and prompts after `/`. */
 export function useSuggestions(draftKey: string, input: RefObject<HTMLTextAreaElement | null>): Suggestions {
   const session = useSession();
   const { text } = useDraft(draftKey);
   const listId = useId();
   const [mention, setMention] = useState<Mention>();
-  const [active, setActive] = useState(0);
+  const [chosen, setChosen] = useState(0);
   const [asking, setAsking] = useState<Entry>();
-  const resources = useQuery('resources.list', mention?.trigger === '@' ? session : undefined);
-  const prompts = useQuery('prompts.list', mention?.trigger === '/' ? session : undefined);
-  const { data, loading, failure } = mention?.trigger === '@' ? resources : prompts;
-  const entries = (resources.data?.resources ?? prompts.data?.prompts ?? [])
-    .filter((entry) => matchesWords(`${entry.source} ${entry.name} ${titleOf(entry)}`, mention?.query ?? ''))
-    .slice(0, MAX_SHOWN);
+  const matches = useMatches(mention);
+  const { entries, loading } = matches;
+  // A slower answer may shorten the list.
+  const active = Math.min(chosen, entries.length - 1);
   const close = (): void => setMention(undefined);
 
   function follow(): void {
     if (input.current) setMention(mentionAt(input.current.value, input.current.selectionStart));
-    setActive(0);
+    setChosen(0);
+  }
+
+  function write(before: string, after: string): void {
+    flushSync(() => updateDraft(draftKey, { text: before + after }));
+    input.current?.focus();
+    input.current?.setSelectionRange(before.length, before.length);
   }
 
   function begin(trigger: Mention['trigger']): void {
-    const next = trigger === '/' ? `/${text && ' '}${text}` : `${text}${/\S$/.test(text) ? ' ' : ''}@`;
-    const caret = trigger === '/' ? 1 : next.length;
-    flushSync(() => updateDraft(draftKey, { text: next }));
-    input.current?.focus();
-    input.current?.setSelectionRange(caret, caret);
+    if (trigger === '/') write('/', text && ` ${text}`);
+    else write(`${text}${/\S$/.test(text) ? ' ' : ''}@`, '');
     follow();
   }
 
   function pick(entry: Entry): void {
-    if (mention) updateDraft(draftKey, { text: text.slice(0, mention.start) + text.slice(mention.end) });
+    if (!mention) return;
+    const asks = 'uri' in entry ? entry.template : entry.arguments.length > 0;
+    // The name stays where it was typed, so that the sentence still says which one it means.
+    const name = 'uri' in entry && !asks ? `@${titleOf(entry)} ` : '';
+    write(text.slice(0, mention.start) + name, text.slice(mention.end).replace(/^ /, ''));
     close();
-    if ('uri' in entry ? entry.template : entry.arguments.length > 0) setAsking(entry);
+    if (asks) setAsking(entry);
     else if ('uri' in entry) insertResource(draftKey, entry);
     else insertPrompt(draftKey, session, entry).catch(toastError);
   }
@@ -76,8 +73,8 @@ export function useSuggestions(draftKey: string, input: RefObject<HTMLTextAreaEl
     const accepts = key === 'Enter' || key === 'Tab';
     if (key === 'Escape') close();
     else if (entry && accepts) pick(entry);
-    else if (entry && key === 'ArrowDown') setActive((active + 1) % entries.length);
-    else if (entry && key === 'ArrowUp') setActive((active + entries.length - 1) % entries.length);
+    else if (entry && key === 'ArrowDown') setChosen((active + 1) % entries.length);
+    else if (entry && key === 'ArrowUp') setChosen((active + entries.length - 1) % entries.length);
     else if (!(loading && key === 'Enter')) {
       if (accepts || /^(Arrow|Home|End)/.test(key)) close();
       return false;
@@ -88,11 +85,8 @@ export function useSuggestions(draftKey: string, input: RefObject<HTMLTextAreaEl
   return {
     listId,
     trigger: mention?.trigger,
-    entries,
+    ...matches,
     active,
-    loading,
-    failure,
-    silentSources: data?.failures ?? [],
     asking,
     stopAsking: () => setAsking(undefined),
     pick,

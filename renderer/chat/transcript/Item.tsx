@@ -90,6 +90,7 @@ function AssistantMessage({ item, last, endsTurn }: { item: AssistantItem } & Pl
         </Disclosure>
       )}
       {text && <Markdown text={text} streaming={state === 'streaming'} />}
+      {endsTurn && !text.trim() && state === 'done' && <p className="muted">{t('message.empty')}</p>}
       {endsTurn && (
         <div className={styles.footer}>
           {state !== 'done' && state !== 'streaming' && <Badge tone="amber">{t(`message.${state}`)}</Badge>}
@@ -142,13 +143,14 @@ function TurnFailure({ failure, current }: { failure: Failure; current: boolean 
 /** Under the last message: what the turn is doing, or a way to go on from one that was cut short. */
 export function TurnStatus({
   activity,
-  last,
+  items,
 }: {
   activity: ChatState['activity'];
-  last?: ChatItem;
+  items: ChatItem[];
 }): ReactNode {
   const { t } = useTranslation('chat');
   const retry = useRetry();
+  const last = items.findLast(({ kind }) => kind !== 'compaction' && kind !== 'source_activated');
   const cutShort = last?.kind === 'user' || last?.kind === 'tool';
   return (
     <div className={styles.status}>

@@ -13,9 +13,6 @@ import { Collapsible } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ToolItem } from '../../../src/contract/chat-items.ts';
-import type { Pending } from '../../../src/contract/pending.ts';
-import { useHostState } from '../../app/host-state.ts';
-import { useSession } from '../../app/navigation.ts';
 import type { Tone } from '../../ui/Badge.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import { Spinner } from '../../ui/Spinner.tsx';
@@ -48,22 +45,11 @@ function previewOf(values: Record<string, unknown>): string {
     .slice(0, PREVIEW_LENGTH);
 }
 
-function useShownState({ state, source, arguments: input }: ToolItem): ToolItem['state'] {
-  const { sessionId } = useSession();
-  // A call that has begun may stop for a form, a credential or a source's approval.
-  // The host's own tools name the source that they set up.
-  const subject = source === 'sourcebay' ? (input.source ?? input.name) : source;
-  const asks = ({ question, ...asked }: Pending): boolean =>
-    asked.sessionId === sessionId && question.kind !== 'tool' && question.source === subject;
-  if (useHostState(({ pending }) => state === 'running' && pending.some(asks))) return 'waiting';
-  // A call to a tool that was not on offer can only have switched its source on.
-  return state === 'ok' && source === undefined ? 'cancelled' : state;
-}
-
 export function ToolCard({ item }: { item: ToolItem }): ReactNode {
   const { t } = useTranslation('chat');
   const { progress, content, files, durationMs } = item;
-  const state = useShownState(item);
+  // A call to a tool that was not on offer can only have switched its source on.
+  const state = item.state === 'ok' && item.source === undefined ? 'cancelled' : item.state;
   const { tone, icon: Icon } = STATES[state];
   const texts = content.filter((block) => block.type === 'text');
   const images = content.filter((block) => block.type === 'image');
@@ -85,7 +71,7 @@ export function ToolCard({ item }: { item: ToolItem }): ReactNode {
         </span>
         <ChevronRight className={styles.chevron} />
       </Collapsible.Trigger>
-      {item.state === 'running' && progress && (
+      {state === 'running' && progress && (
         <div className={styles.progress}>
           {progress.total !== undefined && (
             <progress aria-label={t('tool.progress')} value={progress.progress} max={progress.total} />

@@ -51,7 +51,9 @@ export default function Transcript({ chat, feed }: { chat: ChatSnapshot; feed: C
   });
   const rows = list.getVirtualItems();
 
-  const lastAsked = items.findLast(({ kind }) => kind === 'user')?.id;
+  // A message that was just sent leads back to the end. One that came with an older page must not.
+  const [openedAt] = useState(items.at(-1)?.at ?? 0);
+  const lastAsked = items.findLast(({ kind, at }) => kind === 'user' && at >= openedAt)?.id;
   useLayoutEffect(toEnd, [toEnd, lastAsked]);
 
   const soughtIndex = sought ? items.findIndex(({ id }) => id === sought) : undefined;
@@ -99,7 +101,7 @@ export default function Transcript({ chat, feed }: { chat: ChatSnapshot; feed: C
                         item={item}
                         idle={idle}
                         last={!next}
-                        endsTurn={next ? next.kind === 'user' : idle}
+                        endsTurn={next ? next.kind !== 'tool' : idle}
                         edit={edit?.id === item.id ? edit : undefined}
                         onEdit={setEdit}
                       />
@@ -110,7 +112,7 @@ export default function Transcript({ chat, feed }: { chat: ChatSnapshot; feed: C
             </div>
           </div>
           {damagedLines > 0 && <Notice tone="amber">{t('damaged', { count: damagedLines })}</Notice>}
-          <TurnStatus activity={state.activity} last={items.at(-1)} />
+          <TurnStatus activity={state.activity} items={items} />
         </div>
       </div>
       {away && (

@@ -65,7 +65,7 @@ export function UserMessage({
           )}
           <div className={styles.actions}>
             <small>{formatTime(item.at)}</small>
-            <CopyButton text={item.text} />
+            {item.text && <CopyButton text={item.text} />}
             <IconButton
               size="sm"
               icon={Pencil}

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import pLimit from 'p-limit';
 import { estimateTokens } from '../../base/tokens.ts';
+import { checkAttachments, notAttachable } from '../../contract/attachments.ts';
 import type { Attachment } from '../../contract/chat-items.ts';
 import type { OutgoingMessage } from '../../contract/chat.ts';
 import { messageOf, SourcebayError } from '../../contract/errors.ts';
@@ -9,17 +10,12 @@ import { saveBlob } from '../../sessions/blobs.ts';
 import type { Model } from '../backend.ts';
 import { FULL_AT } from './compaction.ts';
 
-const MOST_ATTACHMENTS = 20;
-const MOST_MIB = 20;
 const PDF_MARK = '%PDF-';
 /** PDFs and large images each take a thread. */
 const FILES_AT_ONCE = 2;
 
 type Resource = OutgoingMessage['resources'][number];
 type Content = Pick<Attachment, 'name' | 'source'> & { block: ModelBlock };
-
-const refused = (name: string, reason: string): SourcebayError =>
-  new SourcebayError('INVALID_INPUT', `${name} cannot be attached: ${reason.replace(/\.$/, '')}.`);
 
 async function blockOf(bytes: Buffer, model: Model): Promise<ModelBlock> {
   if (bytes.toString('latin1', 0, PDF_MARK.length) === PDF_MARK)
@@ -38,7 +34,7 @@ async function readFile(
   try {
     return { name, block: await blockOf(Buffer.from(data, 'base64'), model) };
   } catch (error) {
-    throw refused(name, messageOf(error));
+    throw notAttachable(name, messageOf(error));
   }
 }
 
@@ -46,7 +42,7 @@ export type ReadResource = Resource & { result: ToolResult };
 
 function contentsOf({ name, source, result: { isError, content } }: ReadResource): Content[] {
   const text = content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
-  if (isError) throw refused(name, text);
+  if (isError) throw notAttachable(name, text);
   const blocks: ModelBlock[] = [{ type: 'text', text }, ...content.filter(({ type }) => type === 'image')];
   return blocks.map((block) => ({ name, source, block }));
 }
@@ -59,12 +55,7 @@ export async function storeAttachments(
   model: Model,
 ): Promise<Attachment[]> {
   const bytes = attachments.reduce((sum, { data }) => sum + Buffer.byteLength(data, 'base64'), 0);
-  if (attachments.length + resources.length > MOST_ATTACHMENTS || bytes > MOST_MIB * 2 ** 20) {
-    throw new SourcebayError(
-      'LIMIT_EXCEEDED',
-      `A message takes ${MOST_ATTACHMENTS} attachments, of ${MOST_MIB} MiB together.`,
-    );
-  }
+  checkAttachments(attachments.length + resources.length, bytes);
   const files = await pLimit(FILES_AT_ONCE).map(attachments, (file) => readFile(file, model));
   const contents = [...files, ...resources.flatMap(contentsOf)];
   const tokens = contents.reduce(

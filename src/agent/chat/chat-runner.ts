@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import { rm } from 'node:fs/promises';
-import type { Clock } from '../../base/clock.ts';
 import type { Redactor } from '../../base/redaction.ts';
 import type { UserItem } from '../../contract/chat-items.ts';
 import type { ChatSnapshot, OutgoingMessage } from '../../contract/chat.ts';
@@ -21,8 +20,7 @@ import { runTurn } from './turn.ts';
 
 const LONGEST_TITLE = 60;
 
-export interface ChatServices {
-  clock: Clock;
+export interface ChatServices extends Pick<TurnContext, 'clock' | 'watchQuestions'> {
   redactor: Redactor;
   models: ModelDirectory;
   openToolbox(): Toolbox;
@@ -171,13 +169,9 @@ export class ChatRunner {
       const { signal } = controller;
       // Every parallel call listens for a stop.
       setMaxListeners(0, signal);
-      const turn = {
-        chat,
-        model,
-        signal,
-        clock: this.#services.clock,
-        transcript: new Transcript(chat.folder, model),
-      };
+      const { clock, watchQuestions } = this.#services;
+      const transcript = new Transcript(chat.folder, model);
+      const turn = { chat, model, signal, clock, watchQuestions, transcript };
       const ended = (opening.work ?? this.#converse)(turn)
         .catch((error: unknown) => (signal.aborted ? undefined : this.#recordFailure(error)))
         .finally(release)

@@ -167,7 +167,7 @@ export class Chat {
     this.#live.entries.push({ ...entry, position });
     const [item, ...calls] = itemsOf(entry);
     this.show(item);
-    for (const call of calls) this.show({ ...call, state: 'waiting', content: [] });
+    for (const call of calls) this.show({ ...call, state: 'writing', content: [] });
     return position;
   }
 

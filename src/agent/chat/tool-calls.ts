@@ -3,12 +3,13 @@ import { messageOf } from '../../contract/errors.ts';
 import type { ModelBlock } from '../../contract/tool-result.ts';
 import { textResult } from '../../results/own-tool.ts';
 import { saveBlob } from '../../sessions/blobs.ts';
-import { toolItemOf, unfinishedResult } from '../../sessions/items.ts';
+import { unfinishedResult } from '../../sessions/items.ts';
 import type { CallResult } from '../../sessions/records.ts';
-import type { Toolbox, ToolCall, ToolOutcome } from '../toolbox.ts';
+import type { Toolbox, ToolOutcome } from '../toolbox.ts';
 import { searchTool, searchTools } from '../tools/tool-search.ts';
 import type { ToolShelf } from '../tools/tool-shelf.ts';
 import { summariseResult } from './compaction.ts';
+import { LiveCall } from './live-call.ts';
 import type { AskedCall } from './reply-stream.ts';
 import { stamp, type TurnContext } from './turn-context.ts';
 
@@ -26,8 +27,8 @@ const notRun = (reason: string): ToolOutcome => textResult(`Not run. ${reason}`,
 async function outcomeOf(
   step: Step,
   { call, malformed }: AskedCall,
-  hooks: Pick<ToolCall, 'onStart' | 'onProgress'>,
-): Promise<ToolOutcome> {
+  hooks: LiveCall['hooks'],
+): Promise<ToolOutcome & { state?: 'cancelled' }> {
   const { chat, model, toolbox, shelf, signal } = step;
   const tool = shelf.find(call.name);
   if (tool && tool !== searchTool) shelf.load(tool);
@@ -40,9 +41,9 @@ async function outcomeOf(
     return searchTools(shelf, call.arguments).then(textResult, (error: unknown) => notRun(messageOf(error)));
   }
   if (tool && step.unread.has(tool.source)) {
-    return notRun(
-      `${tool.source} has a guide, which is now in your instructions. Follow it, and call again.`,
-    );
+    const reason = `${tool.source} has a guide, which is now in your instructions. Follow it, and call again.`;
+    // Nothing went wrong, so the user is not shown a failure.
+    return { ...notRun(reason), state: 'cancelled' };
   }
   const defined = tool && shelf.define(tool);
   if (defined?.problem !== undefined) return notRun(`This tool cannot be used: ${defined.problem}.`);
@@ -67,30 +68,19 @@ async function stored(folder: string, block: ModelBlock): Promise<ResultBlock> {
 }
 
 async function runCall(step: Step, asked: AskedCall): Promise<string | undefined> {
-  const { chat, clock, signal } = step;
-  const { call, at } = asked;
-  const running: CallResult = { state: 'running', content: [], files: [] };
-  let startedAt: number | undefined;
-  const outcome = await outcomeOf(step, asked, {
-    async onStart() {
-      await chat.recordResult(call, at, running);
-      signal.throwIfAborted();
-      startedAt = clock.now();
-    },
-    onProgress(progress) {
-      if (call.result === running) chat.show({ ...toolItemOf(call, at, running), progress });
-    },
-  });
-  const durationMs = startedAt === undefined ? undefined : clock.now() - startedAt;
+  const { chat, signal } = step;
+  const live = new LiveCall(step, asked);
+  const outcome = await outcomeOf(step, asked, live.hooks).finally(() => live.end());
+  const { durationMs } = live;
   const result: CallResult =
     signal.aborted && outcome.isError
-      ? unfinishedResult(startedAt !== undefined)
+      ? unfinishedResult(durationMs !== undefined)
       : {
-          state: outcome.denied ? 'denied' : outcome.isError ? 'error' : 'ok',
+          state: outcome.state ?? (outcome.denied ? 'denied' : outcome.isError ? 'error' : 'ok'),
           content: await Promise.all(outcome.content.map((block) => stored(chat.folder, block))),
           files: outcome.files,
         };
-  await chat.recordResult(call, at, { ...result, durationMs });
+  await chat.recordResult(asked.call, asked.at, { ...result, durationMs });
   return outcome.activated;
 }
 

@@ -2,6 +2,7 @@ import { ChatRunner } from '../../agent/chat/chat-runner.ts';
 import { Chat } from '../../agent/chat/chat.ts';
 import { sessionFolder } from '../../base/data-folder.ts';
 import type { chatMethods } from '../../contract/chat.ts';
+import { WORKSPACE_FILES } from '../../contract/attachments.ts';
 import type { SessionRef } from '../../contract/common.ts';
 import { SourcebayError } from '../../contract/errors.ts';
 import { readBlob } from '../../sessions/blobs.ts';
@@ -9,6 +10,7 @@ import { exportChat } from '../../sessions/export.ts';
 import { listChats, searchChats } from '../../sessions/library.ts';
 import type { Feature, HostCore } from '../core.ts';
 import { modelsOf } from '../model-directory.ts';
+import type { WorkspaceFiles } from '../workspace-files.ts';
 
 export function chatFeature(core: HostCore): Feature<typeof chatMethods> {
   const { dataFolder, clock, redactor } = core;
@@ -24,12 +26,19 @@ export function chatFeature(core: HostCore): Feature<typeof chatMethods> {
         clock,
         redactor,
         models: modelsOf(core),
+        watchQuestions: (listener) =>
+          core.questions.changed.on((all) =>
+            listener(all.flatMap((asked) => (asked.sessionId === sessionId ? asked.question : []))),
+          ),
         openToolbox: () => core.openToolbox(ref),
         readResource: ({ source, uri }) => core.request('resources.read', { ...ref, source, uri }),
       });
     runners.set(folder, runner);
     return runner;
   }
+
+  const filesOf = async (workspace: string): Promise<WorkspaceFiles> =>
+    new (await import('../workspace-files.ts')).WorkspaceFiles(core, workspace);
 
   const withRunning = <Row extends SessionRef>(rows: Row[]): (Row & { running: boolean })[] =>
     rows.map((row) => ({ ...row, running: runners.get(folderOf(row))?.chat.running ?? false }));
@@ -51,7 +60,15 @@ export function chatFeature(core: HostCore): Feature<typeof chatMethods> {
         runnerOf({ workspace, sessionId }).update(
           Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)),
         ),
-      'chat.send': (input) => runnerOf(input).send(input),
+      'chat.findFiles': async ({ workspace, query }) => (await filesOf(workspace)).find(query),
+      async 'chat.send'(input) {
+        const { files = [], resources = [] } = Object.groupBy(input.resources, ({ source }) =>
+          source === WORKSPACE_FILES ? 'files' : 'resources',
+        );
+        const read =
+          files.length > 0 ? await (await filesOf(input.workspace)).read(files.map(({ uri }) => uri)) : [];
+        return runnerOf(input).send({ ...input, resources, attachments: [...input.attachments, ...read] });
+      },
       'chat.stop': (ref) => runnerOf(ref).stop(),
       'chat.retry': (ref) => runnerOf(ref).retry(),
       'chat.compact': (ref) => runnerOf(ref).compact(),

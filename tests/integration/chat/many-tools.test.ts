@@ -151,8 +151,8 @@ test('no call runs before the model has the guide, which outlasts a compaction',
   const { model } = chat;
   model.reply({ calls: [call('job_1'), call('job_2')] }, { calls: [call('job_1')] });
   expect(outline(await chat.say('Go')).filter((line) => line.startsWith('job'))).toEqual([
-    'job_1: error',
-    'job_2: error',
+    'job_1: cancelled',
+    'job_2: cancelled',
     'job_1: ok',
   ]);
   expect(chat.server.calls).toHaveLength(1);

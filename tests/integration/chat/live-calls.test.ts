@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { call, startChat } from '../../support/model-chat.ts';
+import { SteppedClock } from '../../support/stepped-clock.ts';
+
+test('only a call that has a question open is shown as waiting', async () => {
+  await using chat = await startChat();
+  const { host, model, session } = chat;
+  model.reply({ calls: [call('echo'), call('picture')] });
+  await chat.say('Unasked');
+  expect(JSON.stringify(host.events)).not.toContain('"waiting"');
+
+  await host.request('chat.configure', { ...session, mode: 'ask' });
+  model.reply({ calls: [call('hang'), call('echo')] });
+  await host.request('chat.send', { ...session, text: 'Asked' });
+  const lastTwo = async () => (await chat.shown()).slice(-2);
+  await expect.poll(lastTwo).toEqual(['hang: waiting', 'echo: waiting']);
+  const [first] = await host.request('pending.list', {});
+  await host.request('pending.answer', { id: first.id, decision: 'allow' });
+  await expect.poll(lastTwo).toEqual(['hang: running', 'echo: waiting']);
+});
+
+test('a call’s duration leaves out the time that the user took to answer', async () => {
+  const clock = new SteppedClock();
+  await using chat = await startChat({ host: { clock } });
+  const { host, model, session } = chat;
+  const draft = { name: 'source_draft', arguments: { name: 'notes', transport: 'local', path: '.' } };
+  model.reply({ calls: [draft, call('hang')] });
+  await host.request('chat.send', { ...session, text: 'Set it up' });
+  await expect
+    .poll(async () => (await chat.shown()).slice(-2))
+    .toEqual(['source_draft: waiting', 'hang: running']);
+  await expect.poll(() => chat.server.calls).toHaveLength(1);
+  clock.advance(4000);
+  const [{ id }] = await host.request('pending.list', {});
+  await host.request('pending.answer', { id, decision: 'allow' });
+  await expect.poll(chat.shown).toContain('source_draft: ok');
+  await host.request('chat.stop', session);
+  expect((await chat.open()).items.slice(-2)).toMatchObject([{ durationMs: 0 }, { durationMs: 4000 }]);
+});
