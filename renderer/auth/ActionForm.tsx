@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
 import { useAction } from '../app/host-hooks.ts';
 import { Button } from '../ui/Button.tsx';
 import { Row, Stack } from '../ui/Layout.tsx';
@@ -22,6 +23,7 @@ export function ActionForm({
   otherButtons,
   children,
 }: ActionFormProps): ReactNode {
+  const { t } = useTranslation('manage');
   const submit = useAction(async (form: HTMLFormElement) => {
     const data = new FormData(form);
     await onSubmit((name) => String(data.get(name) ?? ''));
@@ -29,6 +31,9 @@ export function ActionForm({
   });
   return (
     <form
+      // The browser would say this in the system's language, which may not be the window's.
+      onInvalidCapture={({ target }) => (target as HTMLInputElement).setCustomValidity(t('problem.required'))}
+      onInput={({ target }) => (target as HTMLInputElement).setCustomValidity('')}
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();

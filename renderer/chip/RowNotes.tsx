@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { nameOfNeed } from '../../src/contract/needs.ts';
 import type { SourceRow } from '../../src/contract/status.ts';
+import { useCause } from '../i18n/use-cause.ts';
 import { Button } from '../ui/Button.tsx';
 import { isLoaded, toneOf } from './rows.ts';
 import styles from './SourceRow.module.css';
@@ -10,6 +11,7 @@ import type { RowActions } from './use-row-actions.tsx';
 /** Why a row is as it is. A healthy row has nothing here. */
 export function RowNotes({ row, actions }: { row: SourceRow; actions: RowActions }): ReactNode {
   const { t, i18n } = useTranslation(['chip', 'errors']);
+  const causeOf = useCause();
   const { error, needs, unsupported } = row;
   const missing = row.state === 'needs_auth' && needs.length > 0;
   // The state's own name already says these.
@@ -20,6 +22,7 @@ export function RowNotes({ row, actions }: { row: SourceRow; actions: RowActions
     unsupported.length > 0 && t('unsupported', { names: unsupported.join(', ') }),
     row.outdated && !row.approvalVoid && t('outdated'),
   ].filter((note) => typeof note === 'string');
+  const reason = cause && causeOf(cause.message);
   const canRetry = isLoaded(row) && row.state === 'reconnecting';
   if (!cause && !canRetry && notes.length === 0) return null;
 
@@ -27,12 +30,12 @@ export function RowNotes({ row, actions }: { row: SourceRow; actions: RowActions
     <div className={styles.notes} data-tone={isLoaded(row) && toneOf(row) !== 'red' ? 'amber' : toneOf(row)}>
       <div>
         {cause && (
-          <p className={styles.cause} title={cause.message}>
-            {/* The host's words are English, so other languages get a heading of their own. */}
-            {i18n.language !== 'en' && (
-              <strong>{row.shadowed ? t('twin') : t(`errors:${cause.code}.title`)} </strong>
+          <p className={styles.cause} title={reason || undefined}>
+            {/* Words that have no translation get a heading that does. */}
+            {i18n.language !== 'en' && reason === cause.message && (
+              <strong>{t(`errors:${cause.code}.title`)} </strong>
             )}
-            {cause.message}
+            {reason}
           </p>
         )}
         {notes.map((note) => (

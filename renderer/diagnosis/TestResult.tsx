@@ -1,6 +1,7 @@
 import { CircleCheck, CircleDashed, CircleX, Lightbulb } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { useCause } from '../i18n/use-cause.ts';
 import { formatDuration } from '../ui/format.ts';
 import { FailureNotice } from '../ui/Notice.tsx';
 import styles from './Diagnosis.module.css';
@@ -20,6 +21,7 @@ export function TestResult({
   action?: ReactNode;
 }): ReactNode {
   const { t } = useTranslation(['diagnosis', 'errors']);
+  const causeOf = useCause();
   if (!report) return <FailureNotice failure={failure} actions={action} />;
 
   const { steps, error, hints, server } = report;
@@ -56,7 +58,7 @@ export function TestResult({
         </ol>
         {action}
       </div>
-      {error && <p>{error.message}</p>}
+      {error && <p>{causeOf(error.message)}</p>}
       {advice.map((text) => (
         <p key={text} className={styles.advice}>
           <Lightbulb />

@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next';
 import type { ImportCandidate } from '../../src/contract/declarations.ts';
 import type { Failure } from '../../src/contract/errors.ts';
 import { ApprovalDetails } from '../chip/ApprovalDetails.tsx';
+import { useCause } from '../i18n/use-cause.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Input } from '../ui/Field.tsx';
 import { Row } from '../ui/Layout.tsx';
@@ -26,6 +27,7 @@ interface CandidateRowProps {
 
 export function CandidateRow({ choice, location, onChange }: CandidateRowProps): ReactNode {
   const { t } = useTranslation('import');
+  const causeOf = useCause();
   const noteId = useId();
   const { candidate, name, picked, imported, error } = choice;
   const { problem, approval, vaulted, unexpressed } = candidate;
@@ -67,7 +69,7 @@ export function CandidateRow({ choice, location, onChange }: CandidateRowProps):
         {!closed && isTaken(name) && <p data-tone="amber">{t('nameTaken')}</p>}
         {fault && (
           <p data-tone="red" role={error && 'alert'}>
-            {t('cannot', { reason: fault })}
+            {t('cannot', { reason: causeOf(fault) })}
           </p>
         )}
       </div>

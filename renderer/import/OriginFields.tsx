@@ -5,6 +5,7 @@ import type { Failure } from '../../src/contract/errors.ts';
 import type { OutputOf } from '../../src/contract/index.ts';
 import { useQuery } from '../app/host-hooks.ts';
 import { desktop } from '../bridge/index.ts';
+import { useCause } from '../i18n/use-cause.ts';
 import { DIALECT_NAMES } from '../presets/names.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field, Input, Select, Textarea } from '../ui/Field.tsx';
@@ -69,9 +70,9 @@ export function OriginFields({
   const { pickFolder } = desktop;
   // Arrow keys move through the kinds, and must not lose the focus to the text box.
   const [switched, setSwitched] = useState(false);
-  const message =
-    error &&
-    (error.details?.line ? t('atLine', { line: error.details.line, message: error.message }) : error.message);
+  const causeOf = useCause();
+  const cause = error && causeOf(error.message);
+  const message = error?.details?.line ? t('atLine', { line: error.details.line, message: cause }) : cause;
   function change(patch: Partial<Typed>): void {
     if (patch.kind) setSwitched(true);
     form.change(patch);

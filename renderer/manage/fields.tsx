@@ -2,6 +2,7 @@ import { createContext, type ReactNode, use } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { DraftField } from '../../src/contract/drafts.ts';
 import type { Failure } from '../../src/contract/errors.ts';
+import { useCause } from '../i18n/use-cause.ts';
 import { Field, Input, Textarea } from '../ui/Field.tsx';
 import { activeFields, type FieldProblems, type TextField } from './form-model.ts';
 import type { DraftForm } from './use-draft-form.ts';
@@ -35,12 +36,13 @@ export function useFieldErrors(
   refusal?: Failure,
 ): { byField: FieldErrors; placed: boolean } {
   const { t } = useTranslation('manage');
+  const causeOf = useCause();
   const byField: FieldErrors = Object.fromEntries(
     Object.entries(problems).map(([field, { code, ...values }]) => [field, t(`problem.${code}`, values)]),
   );
   const field = refusal?.details?.field;
   const placed = typeof field === 'string' && !UNLABELLED.includes(field);
-  return { byField: placed ? { ...byField, [field]: refusal?.message } : byField, placed };
+  return { byField: placed ? { ...byField, [field]: causeOf(refusal?.message ?? '') } : byField, placed };
 }
 
 /** A field shows if its transport uses it, and either the location can hold it or it has something to lose. */

@@ -1,4 +1,4 @@
-import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { parseTree, type Node, type ParseError } from 'jsonc-parser';
 import type { ValueRow } from '../../src/contract/drafts.ts';
 
 /** Stands in JSON mode for a value that stays in its file. */
@@ -11,7 +11,7 @@ export interface ValueTable {
 }
 
 export type TableProblem =
-  | { code: 'badJson'; line: number; cause: string }
+  | { code: 'badJson'; line: number; column: number }
   | { code: 'notObject' | 'keyMissing' }
   | { code: 'notText' | 'duplicateKey' | 'nothingKept'; key: string };
 
@@ -28,8 +28,9 @@ function fromJson(json: string, earlier: ValueRow[]): TableResult {
   const tree = parseTree(json, errors, { allowTrailingComma: true });
   const [error] = errors;
   if (error) {
-    const line = json.slice(0, error.offset).split('\n').length;
-    return { problem: { code: 'badJson', line, cause: printParseErrorCode(error.error) } };
+    const before = json.slice(0, error.offset);
+    const column = before.length - before.lastIndexOf('\n');
+    return { problem: { code: 'badJson', line: before.split('\n').length, column } };
   }
   if (tree?.type !== 'object') return { problem: { code: 'notObject' } };
   const rows: ValueRow[] = [];

@@ -4,6 +4,7 @@ import type { Draft, EntryRef } from '../../src/contract/drafts.ts';
 import type { OutputOf } from '../../src/contract/index.ts';
 import { useAction } from '../app/host-hooks.ts';
 import { host } from '../bridge/index.ts';
+import { useCause } from '../i18n/use-cause.ts';
 import { Button } from '../ui/Button.tsx';
 import { Disclosure } from '../ui/Disclosure.tsx';
 import { Field, Input } from '../ui/Field.tsx';
@@ -44,6 +45,7 @@ function patchFor(draft: Draft, { prefill, operations, openapi }: Loaded, isNew:
 /** The description is read only on a click: the source may be one that nobody has approved yet. */
 export function OperationsField({ workspace, draft, original, onChange }: OperationsFieldProps): ReactNode {
   const { t } = useTranslation('operations');
+  const causeOf = useCause();
   const [loaded, setLoaded] = useState<Loaded>();
   const typed = draft.openapi?.trim() ?? '';
   const load = useAction(async () => {
@@ -98,7 +100,7 @@ export function OperationsField({ workspace, draft, original, onChange }: Operat
         >
           <ul className={styles.problems} tabIndex={0}>
             {current.problems.map((problem, index) => (
-              <li key={index}>{problem}</li>
+              <li key={index}>{causeOf(problem)}</li>
             ))}
           </ul>
         </Disclosure>

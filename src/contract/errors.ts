@@ -61,7 +61,7 @@ export const ERROR_CODES = [
 
 export type ErrorCode = (typeof ERROR_CODES)[number];
 
-/** An error as it crosses a process boundary. The renderer translates `code`; `message` names the cause. */
+/** An error as it crosses a process boundary. `message` names the cause in English; the renderer translates both. */
 export interface Failure {
   code: ErrorCode;
   message: string;

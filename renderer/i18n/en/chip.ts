@@ -46,7 +46,6 @@ export default {
   enterValue: 'Enter value',
   showFile: 'Show file',
   line: 'line {{line}}',
-  twin: 'Another file declares this name',
   useTwin: 'Use this one',
   menu: 'Actions for {{name}}',
   copyOrMove: 'Copy or move',

@@ -119,7 +119,7 @@ export default {
   problem: {
     required: 'This is required.',
     notPositive: 'Enter a number above zero.',
-    badJson: 'Not valid JSON at line {{line}} ({{cause}}).',
+    badJson: 'Not valid JSON at line {{line}}, column {{column}}.',
     notObject: 'Enter a JSON object of keys and values.',
     notText: 'The value of {{key}} must be text.',
     duplicateKey: '{{key}} is there twice.',

@@ -48,7 +48,6 @@ export default {
   enterValue: '填写',
   showFile: '显示文件',
   line: '第 {{line}} 行',
-  twin: '另一个文件声明了同名来源',
   useTwin: '改用此项',
   menu: '{{name}} 的操作',
   copyOrMove: '复制或移动',

@@ -116,7 +116,7 @@ export default {
   problem: {
     required: '此项为必填。',
     notPositive: '请输入大于零的数字。',
-    badJson: '第 {{line}} 行不是有效的 JSON（{{cause}}）。',
+    badJson: 'JSON 在第 {{line}} 行第 {{column}} 列有误。',
     notObject: '请输入由键和值组成的 JSON 对象。',
     notText: '{{key}} 的值必须是文本。',
     duplicateKey: '{{key}} 重复了。',

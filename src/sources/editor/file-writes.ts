@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { mkdir, rm, rmdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { notWritable } from '../../base/files.ts';
+import { errnoOf, notWritable } from '../../base/files.ts';
 import type { LocationRef } from '../../contract/drafts.ts';
 import { messageOf, SourcebayError } from '../../contract/errors.ts';
 import type { FileFormat } from '../../contract/presets.ts';
@@ -53,7 +53,7 @@ async function replace({ root, file }: FileWrite, from: Content, to: Content): P
       await writeFileAtomic(real, to);
     }
   } catch (error) {
-    throw notWritable(file, error);
+    throw notWritable(file, errnoOf(error) === 'ENOSPC' ? 'the disk is full.' : error);
   }
 }
 

@@ -70,10 +70,9 @@ function naming<Value>(file: string, work: () => Value): Value {
   } catch (error) {
     if (!(error instanceof SourcebayError)) throw error;
     const line = error.details?.line;
-    const where = error.message.startsWith(file) ? '' : `${file}${line ? `, line ${String(line)}` : ''}: `;
-    throw new SourcebayError(error.code, where + error.message, {
-      details: { file, line },
-    });
+    const { code, message } = error;
+    const named = line ? `${file}, line ${String(line)}: ${message}` : `${file}: ${message}`;
+    throw new SourcebayError(code, message.startsWith(file) ? message : named, { details: { file, line } });
   }
 }
 

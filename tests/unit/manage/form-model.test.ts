@@ -84,7 +84,7 @@ describe('a table of values', () => {
   });
 
   it.each([
-    ['{\n"A": }', { code: 'badJson', line: 2 }],
+    ['{\n"A": }', { code: 'badJson', line: 2, column: 6 }],
     ['["A"]', { code: 'notObject' }],
     ['{"A": {}}', { code: 'notText', key: 'A' }],
     ['{"A": "1", "A": "2"}', { code: 'duplicateKey', key: 'A' }],
