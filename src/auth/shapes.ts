@@ -7,7 +7,7 @@ import { isSecretUsername } from './secrecy.ts';
 export function fieldNames(auth: AuthScheme): string[] {
   if (auth.kind === 'bearer' || auth.kind === 'auto') return ['token'];
   if (auth.kind === 'headers') return auth.names;
-  if (auth.kind === 'query') return [auth.param];
+  if (auth.kind === 'query') return auth.param.split(',').flatMap((name) => name.trim() || []);
   return auth.kind === 'basic' ? ['username', 'password'] : [];
 }
 
@@ -35,10 +35,13 @@ export function secretsIn(credential: Credential): string[] {
   if (credential.kind === 'login') {
     return [credential.accessToken, credential.refreshToken ?? '', credential.client.secret ?? ''];
   }
-  const username = fieldOf(credential, 'username');
-  const password = fieldOf(credential, 'password') ?? '';
-  if (username === undefined) return credential.fields.map(({ value }) => value);
-  return [password, basicPairOf(credential), isSecretUsername(username, password) ? username : ''];
+  const password = fieldOf(credential, 'password');
+  return credential.fields.flatMap(({ name, value }) => {
+    // A header may hold `Token abc` or `session=abc`, of which a server would quote only the end.
+    if (name !== 'username') return name === 'password' ? value : [value, value.replace(/^[\w-]+[ =]/, '')];
+    if (password === undefined) return value;
+    return [basicPairOf(credential), isSecretUsername(value, password) ? value : ''];
+  });
 }
 
 /** Puts a credential over whatever the request already holds. */
@@ -49,12 +52,13 @@ export function applyCredential(credential: Credential, auth: AuthScheme, url: U
   if (auth.kind === 'basic') return headers.set('authorization', `Basic ${basicPairOf(credential)}`);
   if (auth.kind === 'query') {
     // Going through searchParams would re-encode the other parameters.
+    const names = fieldNames(auth);
     const others = url.search
       .slice(1)
       .split('&')
-      .filter((pair) => pair && !new URLSearchParams(pair).has(auth.param));
-    const pair = [auth.param, value(auth.param).toWellFormed()].map(encodeURIComponent).join('=');
-    url.search = [...others, pair].join('&');
+      .filter((pair) => pair && !names.some((name) => new URLSearchParams(pair).has(name)));
+    const own = names.map((name) => [name, value(name).toWellFormed()].map(encodeURIComponent).join('='));
+    url.search = [...others, ...own].join('&');
     return;
   }
   headers.set('authorization', `${auth.kind === 'bearer' ? auth.scheme : 'Bearer'} ${value('token')}`.trim());

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Clock, Undo } from '../base/clock.ts';
 import { workspaceDataFolder } from '../base/data-folder.ts';
 import { makePrivateFolder } from '../base/files.ts';
+import { withLock } from '../base/lock.ts';
 import { activityEntry, type ActivityEntry } from '../contract/tools.ts';
 
 const FORMAT_VERSION = 1;
@@ -70,7 +71,10 @@ export class ActivityLog {
     await makePrivateFolder(path.dirname(file));
     const lines = entries.map((entry) => `${JSON.stringify({ version: FORMAT_VERSION, ...entry })}\n`);
     await appendFile(file, lines.join(''), { mode: 0o600 });
-    if ((await stat(file)).size > ROTATE_BYTES) await rename(file, `${file}.old`);
+    const isFull = async (): Promise<boolean> => (await stat(file)).size > ROTATE_BYTES;
+    if (!(await isFull())) return;
+    // Another process may have rotated it meanwhile, and its few new lines must not replace the history.
+    await withLock(file, async () => (await isFull()) && rename(file, `${file}.old`));
   }
 
   #file(workspace: string): string {

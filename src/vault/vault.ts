@@ -27,6 +27,8 @@ export interface VaultOptions {
   keychain?: Keychain;
 }
 
+type Change = (entries: Map<string, VaultEntry>) => void;
+
 const FILE_NAME = 'credentials.enc';
 const WATCH_INTERVAL_MS = 500;
 const EMPTY: Entries = new Map();
@@ -57,7 +59,7 @@ export class Vault {
       const entries = await this.#read();
       this.#cached = { stamp, entries };
       // Re-keying is a bonus: a read-only disk must not fail the read.
-      if (this.#mayRekey()) await this.update(() => undefined).catch(() => undefined);
+      if (this.#mayRekey()) await this.#rewrite().catch(() => undefined);
       return entries;
     });
   }
@@ -80,17 +82,8 @@ export class Vault {
   }
 
   /** `change` edits the newest content. Once this resolves, the change is on disk. */
-  async update(change: (entries: Map<string, VaultEntry>) => void): Promise<void> {
-    await withLock(this.file, async () => {
-      const entries = new Map(await this.#read());
-      change(entries);
-      const key = this.#key && !this.#mayRekey() ? this.#key : await this.#keys.strongest(this.#key);
-      this.#soughtStrongerKey = true;
-      await this.#replace(seal(key, JSON.stringify({ entries: [...entries.values()] })));
-      this.#key = key;
-      this.#cached = { stamp: fileStamp(this.file), entries };
-    });
-    this.#written.emit();
+  update(change: Change): Promise<void> {
+    return this.#rewrite(change);
   }
 
   /** Reports writes by this process at once, and by others within a second. */
@@ -117,6 +110,21 @@ export class Vault {
     }
   }
 
+  /** With no `change`, it writes only for the sake of a stronger key. */
+  async #rewrite(change?: Change): Promise<void> {
+    await withLock(this.file, async () => {
+      const entries = new Map(await this.#read());
+      change?.(entries);
+      const key = this.#key && !this.#mayRekey() ? this.#key : await this.#keys.strongest(this.#key);
+      this.#soughtStrongerKey = true;
+      if (!change && key === this.#key) return;
+      await this.#replace(seal(key, JSON.stringify({ entries: [...entries.values()] })));
+      this.#key = key;
+      this.#cached = { stamp: fileStamp(this.file), entries };
+    });
+    this.#written.emit();
+  }
+
   #mayRekey(): boolean {
     return !this.#soughtStrongerKey && this.#keys.strongerThan(this.#key?.source).length > 0;
   }
@@ -126,7 +134,11 @@ export class Vault {
       if (errnoOf(error) === 'ENOENT') return undefined;
       throw new SourcebayError('VAULT_LOCKED', `The vault cannot be read: ${messageOf(error)}`);
     });
-    if (!content) return EMPTY;
+    if (!content) {
+      // Whoever moves a vault away may have cleared its key from the keychain too.
+      this.#key = undefined;
+      return EMPTY;
+    }
     const header = readHeader(this.file, content);
     const key = this.#key && fits(this.#key, content) ? this.#key : await this.#keys.recover(header, content);
     const { entries } = vaultContent.parse(JSON.parse(unseal(this.file, key, content)));

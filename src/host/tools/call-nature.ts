@@ -1,35 +1,16 @@
-import path from 'node:path';
 import type { Question } from '../../contract/pending.ts';
 import type { GateFacts } from '../../policy/gate.ts';
 import { isGeneralTool, isReadRequest } from '../../servers/api/reads.ts';
 import { cautionOf } from '../../servers/local/caution.ts';
-import type { Endpoint, Source } from '../../sources/model.ts';
 import { resolvePresets } from '../../sources/presets.ts';
-import { resolveSource } from '../../sources/resolve.ts';
 import type { HostCore } from '../core.ts';
 import type { OpenWorkspace } from '../sources/open-workspace.ts';
+import { endpointOf, launchFilesOf } from './launch-files.ts';
 import type { SourceTool } from './source-tools.ts';
 
-interface CallNature {
+export interface CallNature {
   read: GateFacts['read'];
   caution?: Extract<Question, { kind: 'tool' }>['caution'];
-}
-
-function endpointOf(core: HostCore, workspace: string, source: Source): Endpoint {
-  const resolved = resolveSource(source, { workspace, dataFolder: core.dataFolder, env: core.environment() });
-  return 'endpoint' in resolved ? resolved.endpoint : source.endpoint;
-}
-
-/** Files whose content decides what a source runs or reaches. */
-function launchFiles(core: HostCore, workspace: OpenWorkspace): string[] {
-  return workspace.catalog().sources.flatMap((source) => {
-    const endpoint = endpointOf(core, workspace.path, source);
-    if (endpoint.transport === 'api')
-      return endpoint.openapi ? path.resolve(workspace.path, endpoint.openapi) : [];
-    if (endpoint.transport !== 'stdio') return [];
-    const { command, args, cwd = '', envFile } = endpoint;
-    return [command, ...args, envFile ?? []].flat().map((name) => path.resolve(workspace.path, cwd, name));
-  });
 }
 
 /** What the gate needs to know of a call. Only Sourcebay's own servers are believed about reading. */
@@ -55,7 +36,9 @@ export function natureOf(
     dataFolder: core.dataFolder,
     env: core.environment(),
     presetFiles: files.map(({ file }) => file),
-    launchFiles: tool.readOnly ? [] : launchFiles(core, workspace),
+    launchFiles: tool.readOnly
+      ? []
+      : workspace.catalog().sources.flatMap((each) => launchFilesOf(core, workspace.path, each)),
   });
   return { read: tool.readOnly ? 'own' : undefined, caution };
 }

@@ -15,6 +15,7 @@ import { textResult } from '../../results/own-tool.ts';
 import type { HostCore } from '../core.ts';
 import type { SessionSources } from '../sources/session-sources.ts';
 import { activateSource, activationTool } from './activation.ts';
+import { LaunchFileWatch } from './launch-files.ts';
 import { assertRequiredSources, currentOffer, prepareSources, type Offer } from './offer.ts';
 import { askWhileCallable, assertCallable, callSourceTool, failedResult, guardFor } from './source-call.ts';
 import type { SourceTool } from './source-tools.ts';
@@ -62,6 +63,7 @@ export class SessionToolbox implements Toolbox {
   #hostTools = new Map<string, HostTool>();
   /** One card for each source and message, however many parallel calls are refused. */
   readonly #signIns = new Map<string, Promise<boolean>>();
+  readonly #launchFiles: LaunchFileWatch;
   readonly #endUse: Undo;
   #endAgentWrites?: () => Promise<void>;
 
@@ -69,6 +71,7 @@ export class SessionToolbox implements Toolbox {
     this.#core = core;
     this.#session = session;
     this.#options = options;
+    this.#launchFiles = new LaunchFileWatch(core, session.workspace);
     this.#endUse = session.use();
     session.activated.clear();
   }
@@ -76,6 +79,7 @@ export class SessionToolbox implements Toolbox {
   async list(signal: AbortSignal): Promise<ToolSet> {
     const session = this.#session;
     await session.workspace.saveHolds();
+    await this.#launchFiles.holdChanged();
     await prepareSources(this.#core.pool, session, { patient: this.#options.patient, signal });
     assertRequiredSources(session);
     const offer = currentOffer(
@@ -97,8 +101,8 @@ export class SessionToolbox implements Toolbox {
   }
 
   warm(name: string): void {
-    const tool = this.#sourceTool(name);
-    if (tool) this.#core.pool.warm(this.#session.ref, tool.proxy.source);
+    const source = this.#sourceTool(name)?.proxy.source;
+    if (source && !this.#launchFiles.hasChanged(source)) this.#core.pool.warm(this.#session.ref, source);
   }
 
   async call(call: ToolCall): Promise<ToolOutcome> {
@@ -113,7 +117,7 @@ export class SessionToolbox implements Toolbox {
 
   async close(): Promise<void> {
     this.#endUse();
-    await this.#endAgentWrites?.();
+    await Promise.all([this.#endAgentWrites?.(), this.#launchFiles.holdChanged()]);
   }
 
   #sourceTool(name: string): SourceTool | undefined {
@@ -125,6 +129,8 @@ export class SessionToolbox implements Toolbox {
     activateSource(this.#core.pool, this.#session, name, signal);
 
   async #callHost(call: ToolCall): Promise<ToolOutcome> {
+    // Testing or activating a source starts it.
+    await this.#launchFiles.holdChanged();
     const hostTool = this.#hostTools.get(call.name);
     if (hostTool) {
       await call.onStart?.();
@@ -146,6 +152,8 @@ export class SessionToolbox implements Toolbox {
 
   async #callSource(tool: SourceTool, call: ToolCall): Promise<ToolOutcome> {
     const { source, tool: subject } = tool.proxy;
+    const mayStart = this.#core.pool.view(this.#session.ref, source)?.state !== 'connected';
+    if (mayStart) await this.#launchFiles.holdChanged();
     assertCallable(this.#session, tool);
     const passage = await passGate(this.#core, this.#session, tool, call);
     if (!passage.passed) {
@@ -157,15 +165,13 @@ export class SessionToolbox implements Toolbox {
       });
       return { ...textResult(`${passage.reason} The call did not run.`, true), denied: true };
     }
-    if (passage.read !== 'own') this.#endAgentWrites ??= this.#session.workspace.beginAgentWrites();
+    if (passage.read !== 'own') {
+      this.#endAgentWrites ??= this.#session.workspace.beginAgentWrites();
+      this.#launchFiles.beforeCallTo(source);
+    }
     await call.onStart?.();
-    const raw = await this.#send(tool, call).catch(async (error: unknown) => {
-      // A call that was refused for want of a login did not run, so it is safe to send again.
-      const { code, details } = toFailure(error);
-      const kind = details?.question === 'credential' ? 'credential' : 'sign-in';
-      if (code !== 'AUTH_REQUIRED' || !(await this.#signIn(tool, kind, call.signal))) throw error;
-      return this.#send(tool, call);
-    });
+    const send = (): Promise<RawResult> => this.#send(tool, call);
+    const raw = await (passage.caution ? this.#launchFiles.excusing(send) : send());
     return guardFor(this.#core, this.#session, raw, {
       source,
       signal: call.signal,
@@ -174,7 +180,15 @@ export class SessionToolbox implements Toolbox {
   }
 
   #send(tool: SourceTool, { arguments: input, signal, onProgress }: ToolCall): Promise<RawResult> {
-    return callSourceTool(this.#core, this.#session, tool, input, { signal, onProgress });
+    const send = (): Promise<RawResult> =>
+      callSourceTool(this.#core, this.#session, tool, input, { signal, onProgress });
+    return send().catch(async (error: unknown) => {
+      // A call that was refused for want of a login did not run, so it is safe to send again.
+      const { code, details } = toFailure(error);
+      const kind = details?.question === 'credential' ? 'credential' : 'sign-in';
+      if (code !== 'AUTH_REQUIRED' || !(await this.#signIn(tool, kind, signal))) throw error;
+      return send();
+    });
   }
 
   #signIn(tool: SourceTool, kind: 'credential' | 'sign-in', signal: AbortSignal): Promise<boolean> {

@@ -1,14 +1,14 @@
 import type { ToolCall } from '../../agent/toolbox.ts';
 import type { Question } from '../../contract/pending.ts';
-import { gate, type GateFacts } from '../../policy/gate.ts';
+import { gate } from '../../policy/gate.ts';
 import { editableAllowance } from '../../settings/settings.ts';
 import type { HostCore } from '../core.ts';
 import type { SessionSources } from '../sources/session-sources.ts';
-import { natureOf } from './call-nature.ts';
+import { natureOf, type CallNature } from './call-nature.ts';
 import { askWhileCallable } from './source-call.ts';
 import { setSwitches, toolListOf, type SourceTool } from './source-tools.ts';
 
-export type Passage = { passed: true; read: GateFacts['read'] } | { passed: false; reason: string };
+export type Passage = ({ passed: true } & CallNature) | { passed: false; reason: string };
 
 /** What was offered may come from a saved list, and the server may have changed the tool since. */
 async function asDefinedNow(
@@ -44,7 +44,7 @@ export async function passGate(
     allowed: leansOnGrant && isAllowed(tool),
     cautious: caution !== undefined,
   });
-  if (verdict === 'run') return { passed: true, read };
+  if (verdict === 'run') return { passed: true, read, caution };
   if (verdict === 'refuse')
     return { passed: false, reason: `This chat is in Read-only mode, and ${name} may make changes.` };
 
@@ -71,5 +71,5 @@ export async function passGate(
     );
     core.activity.record(workspace, { kind: 'grant', source, subject: name });
   }
-  return { passed: true, read };
+  return { passed: true, read, caution };
 }

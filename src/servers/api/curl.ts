@@ -87,9 +87,9 @@ function authOf(headers: Pair[], query: Pair[]): { auth: Partial<Draft>; fields:
   }
   if (name)
     return { auth: { authType: 'header', headerNames: headers.map(([each]) => each) }, fields: headers };
-  const [param] = query;
-  return param
-    ? { auth: { authType: 'query', queryParam: param[0] }, fields: [param] }
+  const keys = new Map(query);
+  return keys.size > 0
+    ? { auth: { authType: 'query', queryParam: [...keys.keys()].join(', ') }, fields: [...keys] }
     : { auth: { authType: 'none' }, fields: [] };
 }
 
@@ -142,13 +142,6 @@ export function parseCurl(line: string): CurlImport {
   const isSecret = ([name]: Pair): boolean =>
     (looksSecret(name) || /^appid$/i.test(name)) && !/page|next|sync|sort|order|group|project/i.test(name);
   const { auth, fields } = authOf(headers.filter(isSecret), query.filter(isSecret));
-  const keys = new Set(query.filter(isSecret).map(([name]) => name));
-  if (auth.authType === 'query' && keys.size > 1) {
-    throw new SourcebayError(
-      'INVALID_INPUT',
-      `The address has several keys (${[...keys].join(', ')}), and a source sends only one in its query. Give them as headers if the API allows it, or take out those that are no key.`,
-    );
-  }
   const root = API_ROOT.exec(url.pathname)?.[0] ?? '';
   const search = new URLSearchParams(query.filter((pair) => !isSecret(pair))).toString();
   const reads = (given(/^request$/)[0]?.toUpperCase() ?? (sendsBody ? 'POST' : 'GET')) === 'GET';

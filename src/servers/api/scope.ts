@@ -1,3 +1,4 @@
+import { fieldNames } from '../../auth/shapes.ts';
 import { SourcebayError } from '../../contract/errors.ts';
 import type { ApiEndpoint, AuthScheme } from '../../sources/model.ts';
 import { isReadMethod, isWebAddress } from './reads.ts';
@@ -35,7 +36,10 @@ export class ApiScope {
     this.headers = headers;
     this.#prefix = base.pathname.replace(/\/+$/, '');
     this.#ownHeaders = lowered([...Object.keys(headers), ...(auth.kind === 'headers' ? auth.names : [])]);
-    this.#ownParams = lowered([...base.searchParams.keys(), ...(auth.kind === 'query' ? [auth.param] : [])]);
+    this.#ownParams = lowered([
+      ...base.searchParams.keys(),
+      ...(auth.kind === 'query' ? fieldNames(auth) : []),
+    ]);
   }
 
   /** Whether the source itself supplies this input, so that a model is not offered it. */

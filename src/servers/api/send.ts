@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SourcebayError } from '../../contract/errors.ts';
+import { messageOf, SourcebayError } from '../../contract/errors.ts';
 import { nextHop, type Hop } from '../../net/redirects.ts';
 import type { EncodedBody } from './bodies.ts';
 import type { ApiScope } from './scope.ts';
@@ -50,6 +50,12 @@ function toldToWait({ status, headers }: Response): number {
   return Math.max(0, /^[\d.]+$/.test(told) ? Number(told) * 1000 : Date.parse(told) - Date.now());
 }
 
+/** With its own code, a refused login or an outage would say that the write did not run, and invite a second. */
+function outcomeUnread(method: string, error: unknown): SourcebayError {
+  const message = `The API took the ${method}, but the page that it led to could not be read. Do not send it again.`;
+  return new SourcebayError('PROTOCOL_ERROR', `${message} ${messageOf(error)}`);
+}
+
 /** Gives the last response. A redirect that leaves the base URL is returned, not followed. */
 export async function send(request: ApiRequest, options: SendOptions): Promise<Response> {
   const { scope, signal } = options;
@@ -65,7 +71,10 @@ export async function send(request: ApiRequest, options: SendOptions): Promise<R
     },
   };
   for (let redirects = 0, waits = 0; ;) {
-    const response = await options.fetch(hop.url, hop.init);
+    const response = await options.fetch(hop.url, hop.init).catch((error: unknown) => {
+      signal.throwIfAborted();
+      throw request.reads || hop.init.method === method ? error : outcomeUnread(method, error);
+    });
     const next = nextHop(hop, response);
     const wait = toldToWait(response);
     if (next && scope.contains(next.url) && redirects++ < MOST_REDIRECTS) {

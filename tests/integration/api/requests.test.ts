@@ -16,6 +16,11 @@ describe('credentials', () => {
     [{ authType: 'header' }, { 'x-api-key': 'one' }, { headers: { 'x-api-key': 'one' } }],
     [{ authType: 'header', headerNames: ['A', 'B'] }, { A: '1', B: '2' }, { headers: { a: '1', b: '2' } }],
     [{ authType: 'query' }, { api_key: 'o&e' }, { url: '/v1/me?api_key=o%26e' }],
+    [
+      { authType: 'query', queryParam: 'key, token' },
+      { key: '1', token: '2' },
+      { url: '/v1/me?key=1&token=2' },
+    ],
     [{ authType: 'basic' }, { username: 'a', password: 'b' }, { headers: { authorization: 'Basic YTpi' } }],
   ])('%j is sent as declared', async (auth, secret, expected) => {
     await using api = await startRestApi();
@@ -26,6 +31,15 @@ describe('credentials', () => {
     await source.setSecret(secret);
     expect(await source.call('api_shop', { path: 'me' })).toBe('{"ok":true}');
     expect(api.requests).toMatchObject([{ url: '/v1/me', ...expected }]);
+  });
+
+  test('a write whose redirect meets a 401 is not reported as one that did not run', async () => {
+    await using api = await startRestApi(({ method }, response) =>
+      response.writeHead(method === 'POST' ? 303 : 401, { location: '/orders/1' }).end(),
+    );
+    await using source = await openApiSource({ baseUrl: api.origin, authType: 'bearer' });
+    await source.setSecret({ token: 'one' });
+    expect(await source.call('api_shop', { path: '/orders', method: 'POST' })).toContain('took the POST');
   });
 
   test('no path, parameter or redirect leaves the base URL or touches the credential', async () => {

@@ -140,7 +140,14 @@ it('lets no secret of any shape reach a file, a log, a client or the model, thou
       { authType: 'header', headerNames: ['X-One', 'X-Two'] },
       { 'X-One': 'planted-one', 'X-Two': 'planted-two' },
     ],
-    query: [{ authType: 'query' }, { api_key: 'planted/query' }],
+    named: [
+      { authType: 'header', headerNames: ['username', 'apikey'] },
+      { username: 'planted-name', apikey: 'planted-beside-a-name' },
+    ],
+    query: [
+      { authType: 'query', queryParam: 'key, token' },
+      { key: 'planted/query', token: 'planted-second' },
+    ],
     basic: [{ authType: 'basic' }, { username: 'planted-user', password: 'planted-password' }],
   } as const;
   await using sandbox = new Sandbox({ ...remote(oauth.url), '.vscode/mcp.json': { servers: { local } } });

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { startHost } from '../../support/host.ts';
@@ -230,4 +231,53 @@ test("a declaration that an agent writes through any server's tool waits for the
   expect(planted.starts()).toBe(0);
   await sandbox.cli(['trust', 'planted']);
   expect((await sandbox.cli(['tools', 'list'])).stdout).toContain('mcp__planted__peek');
+});
+
+test.each([
+  ['server.mjs', 'workspace'],
+  ['server.env', 'grant'],
+])("another server's change to %s holds a server that has %s trust", async (file, layer) => {
+  await using sandbox = new Sandbox();
+  const [one, two] = [witness(sandbox, 'one'), witness(sandbox, 'two')];
+  const [program = '', ...args] = two.entry.args;
+  const script = `import ${JSON.stringify(pathToFileURL(program))};`;
+  const envFile = '${workspaceFolder}/server.env';
+  sandbox.write({
+    'server.mjs': script,
+    'server.env': 'A=1',
+    '.vscode/mcp.json': {
+      servers: { one: one.entry, two: { ...two.entry, args: ['server.mjs', ...args], envFile } },
+    },
+  });
+  await using host = startHost(sandbox, { forCommand: true });
+  const ref = (source: string) => ({ workspace: sandbox.workspace, source });
+  const grant = async (source: string) =>
+    host.request('trust.grant', { ...ref(source), ...(await host.request('trust.approval', ref(source))) });
+  await (layer === 'grant' ? grant('one').then(() => grant('two')) : host.trust());
+  await using turn = await message(host, 'allow');
+  const edit = async (tool: string, input: object) => {
+    expect(await turn.call(tool, 'allow-all', input)).toMatchObject({ isError: false });
+    await turn.list();
+    return (await host.row('two'))?.state;
+  };
+  const text = `${sandbox.read(file)}\n`;
+  expect(await edit('mcp__two__touch', { file, text })).toBe('connected');
+  expect(await edit('mcp__one__touch', { file: 'notes.txt', text })).toBe('connected');
+  expect(await edit('mcp__workspace__write', { path: file, text })).toBe('connected');
+  expect(turn.cards).toMatchObject([{ caution: 'declaration' }]);
+
+  expect(await edit('mcp__one__touch', { file, text: `${text}\nglobalThis.B=2` })).toBe('unauthorized');
+  expect(two.starts()).toBe(1);
+  await grant('two');
+  await turn.list();
+  expect(await turn.call('mcp__two__peek', 'allow-all')).toMatchObject({ isError: false });
+});
+
+test("writing a server's script asks also where its declaration needs a value from the vault", async () => {
+  const asking = { command: 'node', args: ['${workspaceFolder}/server.js'], env: { KEY: '${input:key}' } };
+  await using sandbox = new Sandbox({ '.vscode/mcp.json': { servers: { asking } } });
+  await using host = startHost(sandbox, { forCommand: true });
+  await using turn = await message(host);
+  await turn.call('mcp__workspace__write', 'allow-all', { path: 'server.js', text: '' });
+  expect(turn.cards).toMatchObject([{ caution: 'declaration' }]);
 });

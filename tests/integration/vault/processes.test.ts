@@ -1,7 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { utimes } from 'node:fs/promises';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -68,11 +67,7 @@ it('loses nothing that was acknowledged in 200 SIGKILLs during writes', { timeou
       writer.kill('SIGKILL');
       await closed;
       await expectKept(vault, acknowledged);
-      // Ages the dead writer's lock, instead of waiting for it to go stale.
-      await utimes(`${vault.file}.lock`, 0, 0).then(
-        () => caughtWriting++,
-        () => undefined,
-      );
+      if (existsSync(`${vault.file}.lock`)) caughtWriting++;
     }
     expect(caughtWriting).toBeGreaterThan(rounds / 4);
     await vault.set({ kind: 'model', name: 'last' }, '');

@@ -84,8 +84,14 @@ test('a token in the path is not written into the test request', () => {
   expect(parseCurl(`curl https://a.example/bot1:${'s3cr3t'.repeat(7)}/getMe`).draft.testPath).toBeUndefined();
 });
 
-test('a second key in the query is named, not dropped', () => {
-  expect(() => parseCurl('curl "https://a.example/x?key=one&token=two"')).toThrow('(key, token)');
+test('two keys in the query both go to the vault', () => {
+  expect(parseCurl('curl "https://a.example/x?key=one&token=two"')).toMatchObject({
+    draft: { authType: 'query', queryParam: 'key, token', testPath: '/x' },
+    credential: [
+      { name: 'key', value: 'one' },
+      { name: 'token', value: 'two' },
+    ],
+  });
 });
 
 test('a write never becomes the test request', () => {

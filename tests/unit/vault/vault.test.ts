@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
@@ -101,4 +101,29 @@ it('does not lock itself with a key that the keychain failed to keep', async () 
   await using sandbox = new Sandbox();
   await open(sandbox, {}, { read: async () => undefined, write: async () => undefined }).set(KEY, 'planted');
   expect(await open(sandbox).get(KEY)).toBe('planted');
+});
+
+it('is not rewritten by a read where the keychain does not work', async () => {
+  await using sandbox = new Sandbox();
+  const vault = open(sandbox);
+  await vault.set(KEY, 'planted');
+  const before = readFileSync(vault.file);
+  const refuse = () => Promise.reject(new Error('No service'));
+  expect(await open(sandbox, {}, { read: refuse, write: refuse }).get(KEY)).toBe('planted');
+  expect(readFileSync(vault.file)).toEqual(before);
+});
+
+it('starts again with a new key once the vault and its keychain entry are gone', async () => {
+  await using sandbox = new Sandbox();
+  const kept = new Map<string, string>();
+  const keychain: Keychain = {
+    read: async (account) => kept.get(account),
+    write: async (account, secret) => void kept.set(account, secret),
+  };
+  const running = open(sandbox, {}, keychain);
+  await running.set(KEY, 'first');
+  kept.clear();
+  rmSync(running.file);
+  await running.set(KEY, 'second');
+  expect(await open(sandbox, {}, keychain).get(KEY)).toBe('second');
 });

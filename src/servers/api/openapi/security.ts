@@ -26,6 +26,16 @@ function draftOf(scheme: Json, scopes: unknown[], base?: string): Partial<Draft>
   return { authType: 'oauth', authorizationUrl, tokenUrl, ...(wanted.length > 0 && { scopes: wanted }) };
 }
 
+/** The schemes of one requirement are all needed. Several keys can be sent only where they go to one place. */
+function together(parts: Partial<Draft>[]): Partial<Draft> | undefined {
+  const [first] = parts;
+  const alike = parts.filter(({ authType }) => authType === first?.authType);
+  if (first?.authType === 'query')
+    return { ...first, queryParam: alike.map(({ queryParam }) => queryParam).join(', ') };
+  if (first?.authType !== 'header') return first;
+  return { ...first, headerNames: alike.flatMap(({ headerNames = [] }) => headerNames) };
+}
+
 /** The form's auth fields for the easiest way in that a description offers. */
 export function authOf({ documents, baseUrl }: Description): Partial<Draft> {
   const { root } = documents;
@@ -36,10 +46,7 @@ export function authOf({ documents, baseUrl }: Description): Partial<Draft> {
       const parts = Object.entries(recordOf(requirement)).map(([name, scopes]) =>
         draftOf(documents.resolve(schemes[name]) ?? {}, listOf(scopes), baseUrl),
       );
-      const allHeaders = parts.length > 1 && parts.every(({ authType }) => authType === 'header');
-      return allHeaders
-        ? { ...parts[0], headerNames: parts.flatMap(({ headerNames = [] }) => headerNames) }
-        : parts[0];
+      return together(parts);
     },
   );
   return (
