@@ -2,18 +2,23 @@ import { orAbort } from '../base/abort.ts';
 import { SourcebayError } from '../contract/errors.ts';
 import { destinationOf } from '../net/addresses.ts';
 import { firstHop, type Hop } from '../net/redirects.ts';
+import type { Reply, Send } from '../net/replies.ts';
 import type { Refresher } from './refresher.ts';
 import { authRequired } from './refusals.ts';
 import type { AuthServices } from './services.ts';
-import { applyCredential } from './shapes.ts';
+import { applyCredential, fieldNames } from './shapes.ts';
 import type { Held } from './store.ts';
 import { oauthOf, type Target } from './target.ts';
 
 /** A fetch that reads the source's credential at each request, and answers a 401 with one refresh and one resend. */
-export function authorizedFetch(services: AuthServices, refresher: Refresher, target: Target): typeof fetch {
-  const { store, network, refusals, redactor } = services;
+export function authorizedFetch<Answer extends Reply>(
+  services: AuthServices,
+  refresher: Refresher,
+  target: Target,
+  fetchNearby: Send<Answer>,
+): Send<Answer> {
+  const { store, refusals, redactor } = services;
   const { auth } = target;
-  const fetchNearby = network.fetchFrom(target.url);
 
   function refuse(held: Held | undefined, cause?: string): never {
     refusals.record(target, held);
@@ -33,7 +38,7 @@ export function authorizedFetch(services: AuthServices, refresher: Refresher, ta
     });
   }
 
-  function send(hop: Hop, held: Held | undefined): Promise<Response> {
+  function send(hop: Hop, held: Held | undefined): Promise<Answer> {
     if (!held) return auth.kind === 'auto' ? fetchNearby(hop.url, hop.init) : refuse(held);
     const url = new URL(hop.url);
     const headers = new Headers(hop.init.headers);
@@ -41,11 +46,11 @@ export function authorizedFetch(services: AuthServices, refresher: Refresher, ta
     return fetchNearby(url, {
       ...hop.init,
       headers,
-      secretParam: auth.kind === 'query' ? auth.param : undefined,
+      secretParams: auth.kind === 'query' ? fieldNames(auth) : undefined,
     });
   }
 
-  async function judged(response: Response, held: Held | undefined): Promise<Response> {
+  async function judged(response: Answer, held: Held | undefined): Promise<Answer> {
     if (response.ok) refusals.accepted(target);
     const challenge = response.headers.get('www-authenticate');
     const needsScope =

@@ -7,6 +7,7 @@ import type { Redactor } from '../base/redaction.ts';
 import type { CredentialStatus, OAuthClient } from '../contract/credentials.ts';
 import { SourcebayError, toFailure, type Failure } from '../contract/errors.ts';
 import type { Network } from '../net/network.ts';
+import type { Exchange, Reply, Send } from '../net/replies.ts';
 import type { Source } from '../sources/model.ts';
 import type { Vault } from '../vault/vault.ts';
 import { authorizedFetch } from './authorized-fetch.ts';
@@ -122,7 +123,18 @@ export class SourceCredentialManager {
   }
 
   fetchFor(workspace: string, source: Source, resolved: Resolved): typeof fetch {
-    return authorizedFetch(this.#services, this.#refresher, targetOf(workspace, source, resolved));
+    return this.#authorized(targetOf(workspace, source, resolved), this.#services.network.fetchFrom);
+  }
+
+  exchangeFor(workspace: string, source: Source, resolved: Resolved): Exchange {
+    return this.#authorized(targetOf(workspace, source, resolved), this.#services.network.exchangeFrom);
+  }
+
+  #authorized<Answer extends Reply>(
+    target: Target,
+    nearby: (url: Target['url']) => Send<Answer>,
+  ): Send<Answer> {
+    return authorizedFetch(this.#services, this.#refresher, target, nearby(target.url));
   }
 
   async setSecret(target: Target, typed: Secret['fields']): Promise<void> {

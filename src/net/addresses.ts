@@ -15,6 +15,12 @@ export function destinationOf(url: URL): string {
   return isSocketUrl(url) ? `${url.protocol}//${url.host}${url.pathname}` : url.origin;
 }
 
+/** A URL that a server gave, relative to its own. On a socket the path stands in the fragment. */
+export function resolveFrom(base: URL, reference: string): URL | null {
+  const onSameSocket = isSocketUrl(base) && reference.startsWith('/');
+  return URL.parse(onSameSocket ? `#${reference}` : reference, base.href);
+}
+
 /** Whether `url` is on the approved endpoint's own host, on any port, and no less protected. */
 export function isOnHostOf(approved: URL, url: URL): boolean {
   if (isSocketUrl(approved) || isSocketUrl(url)) return destinationOf(approved) === destinationOf(url);

@@ -1,24 +1,22 @@
-import { unescape } from 'node:querystring';
 import { SourcebayError } from '../contract/errors.ts';
-import { addressRefused, isOnHostOf, isSocketUrl } from './addresses.ts';
+import { addressRefused, isOnHostOf } from './addresses.ts';
 import { networkFailure } from './failures.ts';
 import { firstHop, nextHop, type Hop } from './redirects.ts';
+import type { Exchange, Fetch, Reply, Send } from './replies.ts';
 import type { RouteOptions, Routes } from './routes.ts';
+import type { Wire } from './wire.ts';
 
+export type { Fetch };
 export type NetworkOptions = RouteOptions;
-
-/** `secretParam` names a query parameter that must not follow a redirect to another origin. */
-export type Fetch = (
-  input: string | URL | Request,
-  init?: RequestInit & { secretParam?: string },
-) => Promise<Response>;
 
 /** All traffic goes through here, so that proxy, certificates and address policy apply to all of it. */
 export interface Network {
   /** For a URL that the user approved, which may be private. Its redirects are the server's word. */
   fetch: Fetch;
+  exchange: Exchange;
   /** For URLs that a server supplied: public HTTPS, or on the host of one of the approved URLs. */
   fetchFrom(...approvedUrls: (string | URL)[]): Fetch;
+  exchangeFrom(...approvedUrls: (string | URL)[]): Exchange;
   /** For a server's URL that something else will dial: refuses it if it is known here to be private. */
   demandPublic(url: URL): Promise<void>;
   /** A WebSocket to an approved `ws:` or `wss:` URL. */
@@ -26,45 +24,39 @@ export interface Network {
   dispose(): Promise<void>;
 }
 
+type Way<Answer> = (wire: Wire, hop: Hop) => Promise<Answer>;
+
 const MOST_REDIRECTS = 10;
 
-/** Fetch takes neither a socket URL nor a user name in a URL, though declarations hold both. */
-function onTheWire({ url, init }: Hop): Hop {
-  if (isSocketUrl(url)) return { url: new URL(`http://localhost/${url.hash.replace(/^#\/?/, '')}`), init };
-  if (!url.username && !url.password) return { url, init };
-  const headers = new Headers(init.headers);
-  const pair = Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64');
-  if (!headers.has('authorization')) headers.set('authorization', `Basic ${pair}`);
-  return { url: new URL(url.origin + url.pathname + url.search), init: { ...init, headers } };
-}
+const byFetch = (wire: Wire, hop: Hop): ReturnType<Fetch> => wire.fetch(hop);
+const byExchange = (wire: Wire, hop: Hop): ReturnType<Exchange> => wire.exchange(hop);
 
 export function createNetwork(options: NetworkOptions): Network {
   let routes: Promise<Routes> | undefined;
   const loadRoutes = (): Promise<Routes> =>
     (routes ??= import('./routes.ts').then(({ Routes }) => new Routes(options)));
 
-  async function send(hop: Hop, approved: URL[]): Promise<Response> {
+  async function sendOnce<Answer>(way: Way<Answer>, hop: Hop, approved: URL[]): Promise<Answer> {
     const publicOnly = !approved.some((url) => isOnHostOf(url, hop.url));
     if (publicOnly && hop.url.protocol !== 'https:') throw addressRefused(hop.url, 'which is not HTTPS');
     try {
-      const dispatcher = await (await loadRoutes()).dispatcherFor(hop.url, publicOnly);
-      const { url, init } = onTheWire(hop);
-      return await fetch(url, { ...init, redirect: 'manual', dispatcher } as unknown as RequestInit);
+      return await way(await (await loadRoutes()).wireFor(hop.url, publicOnly), hop);
     } catch (error) {
       hop.init.signal?.throwIfAborted();
       throw networkFailure(error, hop.url);
     }
   }
 
-  function fetchWithin(approved?: URL[]): Fetch {
+  function sender<Answer extends Reply>(way: Way<Answer>, approvedUrls?: (string | URL)[]): Send<Answer> {
+    const approved = approvedUrls?.map((url) => new URL(url));
     return async (input, init) => {
       let hop = await firstHop(input, init);
       const hosts = approved ?? [hop.url];
       for (let redirects = 0; ; redirects++) {
-        const response = await send(hop, hosts);
-        const next = hop.init.redirect === 'manual' ? undefined : nextHop(hop, response, init?.secretParam);
-        if (!next) return response;
-        await response.body?.cancel();
+        const reply = await sendOnce(way, hop, hosts);
+        const next = hop.init.redirect === 'manual' ? undefined : nextHop(hop, reply, init?.secretParams);
+        if (!next) return reply;
+        await reply.body?.cancel();
         if (hop.init.redirect === 'error' || redirects === MOST_REDIRECTS) {
           const how = redirects ? 'too many times' : 'a request that may not be redirected';
           throw new SourcebayError('PROTOCOL_ERROR', `${hop.url.host} redirected ${how}.`);
@@ -75,8 +67,10 @@ export function createNetwork(options: NetworkOptions): Network {
   }
 
   return {
-    fetch: fetchWithin(),
-    fetchFrom: (...approvedUrls) => fetchWithin(approvedUrls.map((url) => new URL(url))),
+    fetch: sender(byFetch),
+    exchange: sender(byExchange),
+    fetchFrom: (...approvedUrls) => sender(byFetch, approvedUrls),
+    exchangeFrom: (...approvedUrls) => sender(byExchange, approvedUrls),
     demandPublic: async (url) => (await loadRoutes()).demandPublic(url),
     socket: async (url, protocols) => (await loadRoutes()).socket(url, protocols),
     dispose: async () => (await routes)?.dispose(),

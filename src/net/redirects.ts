@@ -1,5 +1,6 @@
 import { SourcebayError } from '../contract/errors.ts';
-import { destinationOf, isSocketUrl } from './addresses.ts';
+import { destinationOf, resolveFrom } from './addresses.ts';
+import type { Reply } from './replies.ts';
 
 export interface Hop {
   url: URL;
@@ -14,19 +15,13 @@ function withHeaders(init: RequestInit, keep: (name: string) => boolean): Reques
   return { ...init, headers: [...new Headers(init.headers)].filter(([name]) => keep(name)) };
 }
 
-function targetOf(location: string, from: URL): URL {
-  const onSameSocket = isSocketUrl(from) && location.startsWith('/');
-  const url = URL.parse(onSameSocket ? `#${location}` : location, from.href);
-  if (!url)
-    throw new SourcebayError('PROTOCOL_ERROR', `${from.host} redirected to something that is no URL.`);
-  return url;
-}
-
 /** The request that a redirect asks for, without credentials if it leaves the origin. */
-export function nextHop(from: Hop, response: Response, secretParam?: string): Hop | undefined {
+export function nextHop(from: Hop, response: Reply, secretParams: string[] = []): Hop | undefined {
   const location = REDIRECTS.includes(response.status) && response.headers.get('location');
   if (!location) return undefined;
-  const url = targetOf(location, from.url);
+  const url = resolveFrom(from.url, location);
+  if (!url)
+    throw new SourcebayError('PROTOCOL_ERROR', `${from.url.host} redirected to something that is no URL.`);
   const method = from.init.method?.toUpperCase();
   let { init } = from;
   if (response.status === 303 ? method !== 'HEAD' : response.status < 303 && method === 'POST') {
@@ -34,14 +29,15 @@ export function nextHop(from: Hop, response: Response, secretParam?: string): Ho
   }
   if (destinationOf(url) !== destinationOf(from.url)) {
     init = withHeaders(init, (name) => CROSSES_ORIGINS.test(name));
-    if (secretParam && url.searchParams.has(secretParam)) url.searchParams.delete(secretParam);
+    for (const name of secretParams) if (url.searchParams.has(name)) url.searchParams.delete(name);
   }
   return { url, init };
 }
 
 /** One shape for the three kinds of input that fetch takes, with a body that can be sent twice. */
 export async function firstHop(input: string | URL | Request, init: RequestInit = {}): Promise<Hop> {
-  if (input instanceof Request) {
+  // Merely naming `Request` would load Node's fetch.
+  if (typeof input === 'object' && 'method' in input) {
     const request = new Request(input, init);
     const { method, headers, signal, redirect } = request;
     const body = request.body && (await request.arrayBuffer());

@@ -2,12 +2,13 @@ import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
 import type { SecureContext } from 'node:tls';
-import { Agent, buildConnector, Dispatcher1Wrapper, ProxyAgent, WebSocket, type Dispatcher } from 'undici';
+import { Agent, buildConnector, ProxyAgent, WebSocket, type Dispatcher } from 'undici';
 import type { Environment } from '../base/data-folder.ts';
 import { addressRefused, bareHost, isSocketUrl } from './addresses.ts';
 import { trustedAuthorities } from './certificates.ts';
 import { proxyFor, type SystemProxy } from './proxy.ts';
 import { isPublicAddress } from './public-address.ts';
+import { Wire } from './wire.ts';
 
 export interface RouteOptions {
   /** A function is asked at each request, so that a login shell's variables count once they are known. */
@@ -37,14 +38,14 @@ function socketPathOf(url: URL): string {
 /** Keeps one connection pool for each way of reaching a server. */
 export class Routes {
   readonly #options: RouteOptions;
-  readonly #dispatchers = new Map<string, Dispatcher>();
+  readonly #wires = new Map<string, Wire>();
   #authorities?: { extra?: string; context: SecureContext };
 
   constructor(options: RouteOptions) {
     this.#options = options;
   }
 
-  async dispatcherFor(url: URL, publicOnly: boolean): Promise<Dispatcher> {
+  async wireFor(url: URL, publicOnly: boolean): Promise<Wire> {
     if (isSocketUrl(url)) {
       const socketPath = socketPathOf(url);
       return this.#kept(socketPath, () => new Agent({ ...UNTIMED, connect: { socketPath } }));
@@ -69,14 +70,14 @@ export class Routes {
   }
 
   async socket(url: string, protocols: string[]): Promise<globalThis.WebSocket> {
-    const dispatcher = await this.dispatcherFor(new URL(url.replace(/^ws/, 'http')), false);
-    return new WebSocket(url, { protocols, dispatcher }) as unknown as globalThis.WebSocket;
+    const { pool } = await this.wireFor(new URL(url.replace(/^ws/, 'http')), false);
+    return new WebSocket(url, { protocols, dispatcher: pool }) as unknown as globalThis.WebSocket;
   }
 
   async dispose(): Promise<void> {
-    const dispatchers = [...this.#dispatchers.values()];
-    this.#dispatchers.clear();
-    await Promise.allSettled(dispatchers.map((dispatcher) => dispatcher.destroy()));
+    const wires = [...this.#wires.values()];
+    this.#wires.clear();
+    await Promise.allSettled(wires.map(({ pool }) => pool.destroy()));
   }
 
   #env(): Environment {
@@ -84,11 +85,10 @@ export class Routes {
     return typeof env === 'function' ? env() : env;
   }
 
-  #kept(key: string, create: () => Dispatcher): Dispatcher {
-    // The wrapper lets Node's own fetch drive the pool, so callers get the global Response and FormData.
-    const dispatcher = this.#dispatchers.get(key) ?? new Dispatcher1Wrapper(create());
-    this.#dispatchers.set(key, dispatcher);
-    return dispatcher;
+  #kept(key: string, create: () => Dispatcher): Wire {
+    const wire = this.#wires.get(key) ?? new Wire(create());
+    this.#wires.set(key, wire);
+    return wire;
   }
 
   #secureContext(): SecureContext {

@@ -54,7 +54,9 @@ export class Connection {
     };
     this.client.setRequestHandler('roots/list', () => rootsOf(context.workspace));
     this.client.setRequestHandler('elicitation/create', async ({ params }, { mcpReq }) => {
-      const call = currentCall.getStore() ?? (await this.calls.asker());
+      // A connection that was made after a call's fault inherits that call's context.
+      const carrier = currentCall.getStore();
+      const call = carrier && this.calls.has(carrier) ? carrier : await this.calls.asker();
       if (call) return (await elicit(call, params, mcpReq.signal)) as ElicitResult;
       context.log(
         'host',

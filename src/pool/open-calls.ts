@@ -17,6 +17,10 @@ export class OpenCalls {
     return this.#calls.size;
   }
 
+  has(call: Call): boolean {
+    return this.#calls.has(call);
+  }
+
   add(call: Call): void {
     this.#calls.add(call);
   }

@@ -27,6 +27,15 @@ export async function whenLive(supervisor: Supervisor, signal?: AbortSignal): Pr
   throw new SourcebayError(code, `${message} The call did not run.`, { details });
 }
 
+/** Of the statuses from 500 on, only 503 says that the request was turned away. */
+function withOutcome(error: unknown): unknown {
+  const status = error instanceof SourcebayError && error.details?.status;
+  if (typeof status !== 'number') return error;
+  const { code, message, details } = error as SourcebayError;
+  const outcome = status >= 500 && status !== 503 ? 'may have run' : 'did not run';
+  return new SourcebayError(code, `${message} The call ${outcome}.`, { details });
+}
+
 /** Sends one request, once. What it shows about the connection is passed on to the machine. */
 export async function sendRequest(
   supervisor: Supervisor,
@@ -56,7 +65,7 @@ export async function sendRequest(
     const outage = code === 'UNREACHABLE' && !health;
     if (outage || code === 'SESSION_EXPIRED' || code?.startsWith('AUTH_')) attempt?.fault(error);
     else if (code === 'CONNECTION_LOST' || code === 'UNREACHABLE') void health?.check();
-    throw error;
+    throw withOutcome(error);
   } finally {
     supervisor.use();
   }

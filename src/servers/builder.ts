@@ -111,8 +111,8 @@ export class SourceServerBuilder {
           transports:
             endpoint.transport === 'http' && endpoint.sseFallback ? ['http', 'sse'] : [endpoint.transport],
           headers: endpoint.headers,
-          fetch: credentials.fetchFor(workspace, source, resolved),
-          probeFetch: network.fetch,
+          exchange: credentials.exchangeFor(workspace, source, resolved),
+          probe: network.exchange,
         };
       case 'api': {
         const fetch = credentials.fetchFor(workspace, source, resolved);
@@ -127,7 +127,7 @@ export class SourceServerBuilder {
               network,
               signal,
             }),
-          probe: (signal) => probeUrl(network.fetch, endpoint.baseUrl, signal),
+          probe: (signal) => probeUrl(network.exchange, endpoint.baseUrl, signal),
           check: async (signal) => (await import('./api/check.ts')).checkApi(endpoint, fetch, signal),
         };
       }

@@ -1,6 +1,7 @@
 import type { Transport as McpTransport } from '@modelcontextprotocol/client';
 import type { Environment } from '../base/data-folder.ts';
 import type { Failure } from '../contract/errors.ts';
+import type { Exchange } from '../net/replies.ts';
 import type { ToolDefinition } from './in-process-server.ts';
 
 export interface StdioLaunch {
@@ -21,9 +22,9 @@ export interface RemoteLaunch {
   transports: ('http' | 'sse')[];
   headers: Record<string, string>;
   /** Adds the source's credentials to each request. */
-  fetch: typeof fetch;
+  exchange: Exchange;
   /** Sends no credentials. */
-  probeFetch: typeof fetch;
+  probe: Exchange;
 }
 
 export interface InProcessLaunch {

@@ -79,6 +79,7 @@ export type AuthScheme =
   | { kind: 'oauth'; oauth: OAuthSettings }
   | { kind: 'bearer'; scheme: string; renew?: RenewEndpoint }
   | { kind: 'headers'; names: string[]; renew?: RenewEndpoint }
+  /** `param` is one name, or several with commas between. */
   | { kind: 'query'; param: string; renew?: RenewEndpoint }
   | { kind: 'basic' };
 

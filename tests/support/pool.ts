@@ -36,8 +36,8 @@ export function startPool(sandbox: Sandbox, { time }: { time?: Clock } = {}) {
           url: entry.url,
           transports: entry.transports ?? ['http'],
           headers: entry.headers ?? {},
-          fetch: network.fetch,
-          probeFetch: network.fetch,
+          exchange: network.exchange,
+          probe: network.exchange,
         }
       : { kind: 'stdio', env: {}, ...entry, cwd: sandbox.workspace, environment: async () => sandbox.env };
 

@@ -22,6 +22,13 @@ export function statusFailure(url: string, status: number): SourcebayError {
   return new SourcebayError(passing ? 'UNREACHABLE' : 'PROTOCOL_ERROR', `${answered}.`, options);
 }
 
+/** A reply that ended before its time, unless `error` says more. */
+export function brokenOff(error: unknown, message: string): SourcebayError {
+  return error instanceof SourcebayError
+    ? error
+    : new SourcebayError('CONNECTION_LOST', message, { cause: error });
+}
+
 export function sessionExpired(): SourcebayError {
   return new SourcebayError(
     'SESSION_EXPIRED',

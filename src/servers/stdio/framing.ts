@@ -1,4 +1,5 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
+import { parseMessages } from '../messages.ts';
 import { LineSplitter } from './line-splitter.ts';
 
 const MESSAGE_START = /\{\s*"(?:jsonrpc|id|method|result|error)"\s*:/;
@@ -10,18 +11,6 @@ export interface FrameHandlers {
   noise(text: string): void;
   /** The reply to this request was over the limit. */
   dropped(id: number): void;
-}
-
-/** The client checks the rest of a message's shape. */
-function parseMessages(text: string): JSONRPCMessage[] | undefined {
-  // Failing to parse is slow, and a server can print a great many lines.
-  if (!/^\s*[[{]/.test(text)) return undefined;
-  try {
-    const values = [JSON.parse(text)].flat();
-    return values.length > 0 && values.every((value) => value?.jsonrpc === '2.0') ? values : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Node's readline, which many servers read with, also ends a line at these two separators. */

@@ -147,7 +147,7 @@ describe('a redirect', () => {
     const away = via('https://mcp.example:8443/', APPROVED);
     await net.network.fetch(via(APPROVED, `${via(APPROVED, `${away}&key=d`)}&key=d`), {
       headers,
-      secretParam: 'key',
+      secretParams: ['key'],
     });
     const carried = net.requests.map(
       (seen) => Object.entries(headers).filter(([name, value]) => seen.headers[name] === value).length,
