@@ -53,11 +53,10 @@ export function uncoverChat(): void {
 }
 
 /** `crypto.randomUUID` is missing from a page served over plain HTTP, as a headless host on a LAN may be. */
-function newSessionId(): string {
-  const url = URL.createObjectURL(new Blob());
-  URL.revokeObjectURL(url);
-  return url.slice(-36);
-}
+const newSessionId = (): string =>
+  'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, () =>
+    (Number(crypto.getRandomValues(new Uint8Array(1))[0]) % 16).toString(16),
+  );
 
 export function startChat(workspace = useNavigation.getState().workspace): void {
   if (workspace)

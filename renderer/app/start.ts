@@ -1,4 +1,5 @@
 import i18next from 'i18next';
+import type { FirstScreen } from '../../src/contract/desktop.ts';
 import type { Pending } from '../../src/contract/pending.ts';
 import { desktop, onCommand, onReconnect } from '../bridge/index.ts';
 import { discardDraft } from '../chat/composer/drafts.ts';
@@ -18,7 +19,7 @@ async function notifyUnlessSeen(pending: Pending): Promise<void> {
 }
 
 /** Everything that lasts as long as the page. */
-export function start(): void {
+export function start(firstScreen?: FirstScreen): void {
   useHostState.subscribe(({ preferences, pending }, previous) => {
     if (preferences) {
       document.documentElement.dataset.theme = preferences.theme;
@@ -37,6 +38,10 @@ export function start(): void {
     discardDraft(sessionId);
     if (useNavigation.getState().session?.sessionId === sessionId) startChat();
   });
+  if (firstScreen) {
+    useHostState.setState({ preferences: firstScreen.preferences });
+    startChat(firstScreen.workspace);
+  }
   onCommand(runCommand);
   onReconnect(openFirstWorkspace);
   followHostState();

@@ -3,6 +3,7 @@ import type {
   DesktopMethodName,
   DesktopOutput,
   DraftQuestion,
+  FirstScreen,
 } from '../../src/contract/desktop.ts';
 import { requestOver, SIGN_IN_PATH, type PreloadBridge } from '../../src/contract/link.ts';
 import { openableUrl } from '../../src/contract/openable-url.ts';
@@ -20,8 +21,10 @@ export interface Desktop {
   saveFile(file: { name: string; content: string }): Promise<boolean>;
   /** Resolves to true if the user clicks it, which also brings the window forward. */
   notify(notification: { title: string; body: string }): Promise<boolean>;
-  /** Sets what to ask before the window closes; nothing, once no draft is left. */
-  guardDraft?(question?: DraftQuestion): Promise<void>;
+  /** Tells the app that the page is listening. At a launch it answers with what to show until the host is up. */
+  start?(): Promise<FirstScreen | undefined>;
+  /** Sets what to ask before the window closes; nothing, once no draft is left. A browser has its own words. */
+  guardDraft(question?: DraftQuestion): Promise<void>;
   pickFolder?(): Promise<string | undefined>;
   /** The path of a dropped file or folder; empty for one that is not on disk. */
   pathOf?(file: File): string;
@@ -42,9 +45,13 @@ const remote = (remoteAddress: string): Partial<Desktop> => ({
 
 function inApp(bridge: PreloadBridge): Desktop {
   const remoteAddress = new URLSearchParams(location.search).get('host') ?? undefined;
-  void ask('desktop.ready', {});
   return {
     ...(remoteAddress && remote(remoteAddress)),
+    async start() {
+      const firstScreen = await requestOver<FirstScreen | undefined>(link, 'desktop.firstScreen', {});
+      void ask('desktop.ready', {});
+      return firstScreen;
+    },
     openExternal: (url) => ask('desktop.openExternal', { url }),
     saveFile: (file) => ask('desktop.saveFile', file),
     notify: (notification) => ask('desktop.notify', notification),
@@ -63,6 +70,9 @@ function inBrowser(): Desktop {
   return {
     ...remote(location.origin),
     openExternal: async (url) => void window.open(openableUrl(url), '_blank', 'noopener,noreferrer'),
+    async guardDraft(question) {
+      window.onbeforeunload = question ? (event) => event.preventDefault() : null;
+    },
     async saveFile({ name, content }) {
       const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
       Object.assign(document.createElement('a'), { href, download: name }).click();

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { method, noInput, noOutput } from './common.ts';
+import type { Preferences, WorkspaceView } from './workspaces.ts';
 
 const draftQuestion = z.object({
   title: z.string(),
@@ -8,6 +9,12 @@ const draftQuestion = z.object({
   cancelLabel: z.string(),
 });
 export type DraftQuestion = z.infer<typeof draftQuestion>;
+
+/** The answer to `desktop.firstScreen`, which the app gives once, before its host has loaded. */
+export interface FirstScreen {
+  workspace: WorkspaceView;
+  preferences: Preferences;
+}
 
 /** What the page asks of the desktop app itself. These never travel to a headless host. */
 export const desktopMethods = {
@@ -20,7 +27,7 @@ export const desktopMethods = {
   'desktop.saveFile': method(z.object({ name: z.string(), content: z.string() }), z.boolean()),
   /** Answers when the notification goes away: true if it was clicked. */
   'desktop.notify': method(z.object({ title: z.string(), body: z.string() }), z.boolean()),
-  /** While there is a question, closing the window and the menu's Quit ask it first. */
+  /** While there is a question, closing the window and quitting ask it first. */
   'desktop.guardDraft': method(z.object({ question: draftQuestion.optional() }), noOutput),
   /** Checks the address and token, then reloads the window on that host. */
   'desktop.attach': method(z.object({ address: z.string(), token: z.string() }), noOutput),

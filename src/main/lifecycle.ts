@@ -1,65 +1,66 @@
-import { flushCompileCache } from 'node:module';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { app, dialog, ipcMain, Menu } from 'electron';
 import { findDataFolder } from '../base/data-folder.ts';
 import { messageOf } from '../contract/errors.ts';
-import { CHANNELS } from '../contract/link.ts';
+import { CHANNELS, type Reply } from '../contract/link.ts';
 import { AppWindow } from './app-window.ts';
-import { readLaunchArguments, type LaunchRequest } from './launch-arguments.ts';
+import { argumentsFor, readLaunchArguments, type LaunchRequest } from './launch-arguments.ts';
 import { declarePageScheme, servePage } from './page.ts';
-import type { Services } from './services.ts';
+import { handleQuitting } from './quitting.ts';
 import { openWindowState } from './window-state.ts';
 
-/** With no window left, nobody could see that a quit is stuck. */
-const LONGEST_QUIT_MS = 20_000;
-
-/** Chromium needs this thread a little longer to hand a served page to its process. */
-const HANDOVER_MS = 8;
-const LONGEST_WAIT_FOR_PAGE_MS = 500;
+const LONGEST_WAIT_FOR_PAGE_MS = 1000;
 
 const dataFolder = findDataFolder(process.env);
 const launch = readLaunchArguments(process.argv, process.cwd(), app.isPackaged);
 
-async function start(): Promise<Services> {
+/** Gives the function that takes a later folder or link. */
+async function start(): Promise<(request: LaunchRequest) => Promise<void>> {
   await app.whenReady();
   const served = new Promise<void>((resolve) => servePage(resolve));
   const saved = openWindowState(dataFolder);
   const window = new AppWindow(saved);
   window.show();
-  // Loading the host holds this thread, so it waits until the page's process has work of its own.
-  const services = Promise.race([served, sleep(LONGEST_WAIT_FOR_PAGE_MS)])
-    .then(() => sleep(HANDOVER_MS))
+
+  // Loading the host holds this thread, which the page's process needs in order to start. So the page gets
+  // what its first screen shows from here, and the host loads while that is drawn.
+  let firstScreen = saved.read().attachedTo
+    ? undefined
+    : served
+        .then(() => import('./first-screen.ts'))
+        .then(({ readFirstScreen }) => readFirstScreen(dataFolder, launch.folder));
+  const drawing = Promise.withResolvers<undefined>();
+  const services = Promise.race([drawing.promise, sleep(LONGEST_WAIT_FOR_PAGE_MS)])
+    .then(() => nextTurn())
     .then(() => import('./services.ts'))
     .then(({ startServices }) => startServices(window, saved, launch));
 
+  async function answer(name: string, input: unknown): Promise<Reply> {
+    if (name !== 'desktop.firstScreen') return (await services).answer(name, input);
+    const output = await firstScreen;
+    firstScreen = undefined;
+    drawing.resolve(undefined);
+    return { output };
+  }
   ipcMain.handle(CHANNELS.request, async (event, name: unknown, input: unknown) => {
     if (!window.isOwnPage(event.senderFrame)) throw new Error('Only the Sourcebay page may ask.');
-    return JSON.stringify(await (await services).answer(String(name), input));
+    return JSON.stringify(await answer(String(name), input));
   });
-  app.on('activate', () => window.show());
-  app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
 
+  const quitting = handleQuitting(window, async () => (await services).dispose());
+  app.on('activate', () => quitting.begun || window.show());
   // `npm run dev` starts the app with a channel for this.
-  process.on('message', (message) => (message === 'reload' ? window.reload() : app.quit()));
+  process.on('message', (message) => (message === 'reload' ? window.reload() : quitting.now()));
 
-  // Ctrl+C under npm arrives more than once, and Chromium would let the second one kill the app.
-  process.on('SIGINT', () => app.quit());
-
-  let stopping = false;
-  app.on('before-quit', (event) => {
-    // Servers are stopped and chats written before the process ends.
-    event.preventDefault();
-    if (stopping) return;
-    stopping = true;
-    setTimeout(() => app.exit(1), LONGEST_QUIT_MS);
-    setImmediate(async () => {
-      await Promise.allSettled([window.close(), services.then((started) => started.dispose())]);
-      flushCompileCache();
-      app.exit();
-    });
-  });
-  return services;
+  const { follow } = await services;
+  let relaunching = false;
+  return async (request) => {
+    if (!quitting.begun) return follow(request);
+    // Started again while its servers still stop: the new process has handed over and gone.
+    if (!relaunching) app.relaunch({ args: argumentsFor(process.argv, app.isPackaged, request.folder) });
+    relaunching = true;
+  };
 }
 
 // Chromium's files, and the lock that keeps to one instance, belong to the data folder.
@@ -70,7 +71,7 @@ if (app.requestSingleInstanceLock(launch)) {
   if (process.platform === 'win32') app.setAppUserModelId('app.sourcebay.desktop');
   Menu.setApplicationMenu(null);
   const started = start();
-  const follow = (request: LaunchRequest): void => void started.then((services) => services.follow(request));
+  const follow = (request: LaunchRequest): void => void started.then((take) => take(request));
   app.on('second-instance', (_event, _argv, _cwd, request) => follow(request as LaunchRequest));
   app.on('open-url', (_event, deepLink) => follow({ deepLink }));
   app.on('open-file', (_event, folder) => follow({ folder }));

@@ -18,7 +18,6 @@ export interface MenuContent {
   recent: WorkspaceView[];
   dataFolder: string;
   run(command: Command): void;
-  quit(): void;
 }
 
 const isMac = process.platform === 'darwin';
@@ -27,7 +26,7 @@ const when = (condition: unknown, ...items: Item[]): Item[] => (condition ? item
 const roles = (labels: MenuLabels, ...names: Role[]): Item[] =>
   names.map((role) => ({ role, label: labels[role] }));
 
-export function applicationMenu({ labels, recent, dataFolder, run, quit }: MenuContent): Menu {
+export function applicationMenu({ labels, recent, dataFolder, run }: MenuContent): Menu {
   const system = (...names: Role[]): Item[] => roles(labels, ...names);
   const commands = (...names: CommandName[]): Item[] =>
     names.map((name) => ({
@@ -46,8 +45,8 @@ export function applicationMenu({ labels, recent, dataFolder, run, quit }: MenuC
       click: () => run({ name: 'open-workspace', path: workspace }),
     }));
 
-  // The system's own item would not ask about a draft.
-  const quitItem: Item = { id: 'quit', label: labels.quit, accelerator: 'CmdOrCtrl+Q', click: quit };
+  // Windows gives the role no shortcut.
+  const quitItem: Item = { role: 'quit', label: labels.quit, accelerator: 'CmdOrCtrl+Q' };
 
   const sourcebay = [
     ...system('about'),

@@ -12,7 +12,6 @@ export function nativeLook(
 ): () => Promise<void> {
   let labels = menuLabels(app.getLocale());
   let shown: string | undefined;
-  const quit = (): void => void window.unlessDraftIsKept(() => app.quit());
   window.contextMenu.on((target) => showContextMenu(labels, target));
 
   return async () => {
@@ -28,7 +27,7 @@ export function nativeLook(
     labels = menuLabels(language === 'system' ? app.getLocale() : language);
     if (preferences) nativeTheme.themeSource = preferences.theme;
     Menu.setApplicationMenu(
-      applicationMenu({ labels, recent, dataFolder, run: (command) => window.run(command), quit }),
+      applicationMenu({ labels, recent, dataFolder, run: (command) => window.run(command) }),
     );
   };
 }

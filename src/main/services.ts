@@ -19,7 +19,7 @@ export interface Services {
   dispose(): Promise<void>;
 }
 
-/** Everything behind the window. It loads while the page's own process starts. */
+/** Everything behind the window. It loads while the page draws its first screen. */
 export async function startServices(
   window: AppWindow,
   saved: WindowStateStore,
@@ -61,7 +61,7 @@ export async function startServices(
   }
 
   await connection.restore();
-  // Opened before the page asks, so that it never shows another workspace first. If that fails, the page says why.
+  // If the folder cannot be opened, the page tries it too, and says why.
   if (launch.folder)
     await connection.request('workspaces.open', { path: launch.folder }).catch(() => follow(launch));
 

@@ -1,29 +1,45 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { electronPath, QUIET_CHROMIUM } from '../e2e/support/app.ts';
 import { connectToDevTools } from '../e2e/support/devtools.ts';
+import { seedChat } from '../support/long-chat.ts';
+import { httpServer } from '../support/mcp-servers.ts';
 import { projectRoot, realServer, Sandbox } from '../support/sandbox.ts';
-import { describeFigures, interleave, median, type Benchmark } from './harness.ts';
+import { describeFigures, interleave, median, type Benchmark, type Finding } from './harness.ts';
 
+const SOURCES = 12;
+const CHATS = 200;
+const MESSAGES = 20;
 const IDLE_MS = 3000;
 
 const EMPTY_APP = {
-  '../empty/package.json': { name: 'empty', main: 'main.js' },
-  '../empty/index.html': '<!doctype html><textarea autofocus></textarea>',
-  '../empty/main.js': `const { app, BrowserWindow, Menu } = require('electron');
+  'package.json': { name: 'empty', main: 'main.js' },
+  'index.html': '<!doctype html><textarea autofocus></textarea>',
+  'main.js': `const { app, BrowserWindow, Menu } = require('electron');
     Menu.setApplicationMenu(null);
     app.whenReady().then(() => new BrowserWindow({ width: 1200, height: 800, webPreferences: { spellcheck: false } }).loadFile('index.html'));`,
 };
 
-/** The time, by the page's own clock, of the first frame in which one could type. */
-const WHEN_USABLE = `new Promise((resolve) => {
-  const look = () => document.activeElement?.matches('textarea:enabled') ? resolve(Date.now()) : requestAnimationFrame(look);
+const CAN_TYPE = `document.activeElement?.matches('textarea:enabled')`;
+const chipCounts = (sources: number) =>
+  `document.querySelector('button[data-tone]')?.textContent === 'MCP ${sources}/${sources}'`;
+const LISTS_CHATS = `document.querySelector('nav li')`;
+
+/** The time, by the page's own clock, of the first frame in which the condition holds. */
+const firstFrameWith = (condition: string) => `new Promise((resolve) => {
+  const look = () => ${condition} ? resolve(Date.now()) : requestAnimationFrame(look);
   requestAnimationFrame(look);
 })`;
 
-async function start(sandbox: Sandbox, ...args: string[]) {
+interface App {
+  sandbox: Sandbox;
+  args: string[];
+  /** What holds once everything on the first screen is there. */
+  complete: string;
+}
+
+async function start({ sandbox, args, complete }: App, idleMs = 0) {
   const startedAt = Date.now();
   const child = spawn(electronPath(), [...QUIET_CHROMIUM, '--remote-debugging-port=0', ...args], {
     env: sandbox.env,
@@ -31,54 +47,91 @@ async function start(sandbox: Sandbox, ...args: string[]) {
   const exited = once(child, 'exit');
   try {
     using devTools = await connectToDevTools(child);
-    const ms = (await devTools.evaluate(WHEN_USABLE)) - startedAt;
-    await sleep(IDLE_MS);
+    const [usableAt, completeAt] = await devTools.evaluate(
+      `Promise.all([${firstFrameWith(CAN_TYPE)}, ${firstFrameWith(complete)}])`,
+    );
+    await sleep(idleMs);
     const { processInfo } = await devTools.send('SystemInfo.getProcessInfo');
     const pids = processInfo.map(({ id }: { id: number }) => id).join(',');
     const sizes = execFileSync('ps', ['-o', 'rss=', '-p', pids], { encoding: 'utf8' }).trim().split(/\s+/);
-    return { ms, megabytes: sizes.reduce((sum, kilobytes) => sum + Number(kilobytes) / 1024, 0) };
+    return {
+      usable: usableAt - startedAt,
+      complete: completeAt - startedAt,
+      megabytes: sizes.reduce((sum, kilobytes) => sum + Number(kilobytes) / 1024, 0),
+    };
   } finally {
     child.kill();
     await exited;
   }
 }
 
-export default (async ({ rounds }) => {
-  const memory = { command: process.execPath, args: [realServer('memory')] };
-  await using sandbox = new Sandbox({ ...EMPTY_APP, '.mcp.json': { mcpServers: { memory } } });
+/** A trusted workspace whose sources have been seen before. */
+async function sourcebayWith(sandbox: Sandbox, servers: object[], chats: number): Promise<App> {
+  const mcpServers = Object.fromEntries(servers.map((entry, index) => [`source${index}`, entry]));
+  sandbox.write({ '.mcp.json': { mcpServers } });
   await sandbox.cli(['trust']);
-  const apps = {
-    Sourcebay: [projectRoot, sandbox.workspace],
-    'empty window': [path.join(sandbox.home, 'empty')],
-  };
-  const sizes: Record<string, number[]> = { Sourcebay: [], 'empty window': [] };
-  const measure = (name: keyof typeof apps) => async () => {
-    const { ms, megabytes } = await start(sandbox, ...apps[name]);
-    sizes[name].push(megabytes);
-    return ms;
-  };
+  await sandbox.cli(['tools', 'list']);
+  for (let chat = 0; chat < chats; chat++) await seedChat(sandbox, `Chat ${chat}`, MESSAGES);
+  const complete = [chipCounts(servers.length), ...(chats > 0 ? [LISTS_CHATS] : [])].join(' && ');
+  return { sandbox, args: [projectRoot, sandbox.workspace], complete };
+}
 
-  // The first start of each fills its caches; every later one is what a user lives with.
-  for (const args of Object.values(apps)) await start(sandbox, ...args);
-  const ms = await interleave(rounds, {
-    Sourcebay: measure('Sourcebay'),
-    'empty window': measure('empty window'),
+export default (async ({ rounds, scale }) => {
+  await using server = await httpServer();
+  await using empty = new Sandbox(EMPTY_APP);
+  await using fresh = new Sandbox();
+  await using livedIn = new Sandbox();
+  const remotes = Array.from({ length: SOURCES * scale }, (_, index) => ({ url: `${server.url}?${index}` }));
+  const apps = {
+    'empty window': { sandbox: empty, args: [empty.workspace], complete: CAN_TYPE },
+    fresh: await sourcebayWith(fresh, [{ command: process.execPath, args: [realServer('memory')] }], 0),
+    'lived in': await sourcebayWith(livedIn, remotes, CHATS * scale),
+  };
+  type Name = keyof typeof apps;
+  const names = Object.keys(apps) as Name[];
+  const forEach = <Value>(make: (name: Name) => Value) =>
+    Object.fromEntries(names.map((name) => [name, make(name)])) as Record<Name, Value>;
+
+  // The first two starts of each fill its caches; every later one is what a user lives with.
+  for (const name of [...names, ...names]) await start(apps[name], 500);
+  const completions = forEach((): number[] => []);
+  // A launch is short and varies by a tenth, so a round has three.
+  const usable = await interleave(
+    3 * rounds,
+    forEach((name) => async () => {
+      const times = await start(apps[name]);
+      completions[name].push(times.complete);
+      return times.usable;
+    }),
+  );
+  const complete = forEach((name) => median(completions[name]));
+  const megabytes = await interleave(
+    1,
+    forEach((name) => async () => (await start(apps[name], IDLE_MS)).megabytes),
+  );
+
+  const against = (figures: Record<Name, number>, name: Name, unit?: string): Omit<Finding, 'what'> => ({
+    value: figures[name] / figures['empty window'],
+    unit: '×',
+    detail: describeFigures({ Sourcebay: figures[name], 'empty window': figures['empty window'] }, unit),
   });
-  const megabytes = { Sourcebay: median(sizes.Sourcebay), 'empty window': median(sizes['empty window']) };
+  const size = `with ${remotes.length} sources and ${CHATS * scale} chats`;
   return [
     {
       what: 'Launch to a usable composer, against an empty window',
-      value: ms.Sourcebay / ms['empty window'],
-      unit: '×',
+      ...against(usable, 'fresh'),
       atMost: 1.3,
-      detail: describeFigures(ms),
+    },
+    { what: `Launch to a usable composer, ${size}`, ...against(usable, 'lived in'), atMost: 1.3 },
+    {
+      what: `Launch until the chip counts and the chats are listed, ${size}`,
+      ...against(complete, 'lived in'),
     },
     {
       what: 'Idle memory (summed RSS), against an empty window',
-      value: megabytes.Sourcebay / megabytes['empty window'],
-      unit: '×',
+      ...against(megabytes, 'fresh', 'MB'),
       atMost: 1.5,
-      detail: describeFigures(megabytes, 'MB'),
     },
+    { what: `Idle memory (summed RSS), ${size}`, ...against(megabytes, 'lived in', 'MB'), atMost: 1.5 },
   ];
 }) satisfies Benchmark;

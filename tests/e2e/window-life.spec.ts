@@ -1,8 +1,12 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from '@playwright/test';
 import { stdioServer } from '../support/mcp-servers.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { startServe } from '../support/serve.ts';
 import { launch } from './support/app.ts';
+import { launchBrowser } from './support/browser.ts';
+import { chatWindow } from './support/chat-window.ts';
 import { button, sourceScreens } from './support/source-screens.ts';
 
 test('closing the window and quitting ask before they lose a draft', async () => {
@@ -22,8 +26,8 @@ test('closing the window and quitting ask before they lose a draft', async () =>
     }, label);
   const closeWindow = () =>
     electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.close());
-  const quit = () =>
-    electron.evaluate(({ Menu }) => Menu.getApplicationMenu()?.getMenuItemById('quit')?.click());
+  // As the menu and the dock do.
+  const quit = () => electron.evaluate(({ app }) => app.quit());
 
   await openPanel();
   await button(panel, 'New').click();
@@ -38,6 +42,42 @@ test('closing the window and quitting ask before they lose a draft', async () =>
 
   await willAnswer('Discard');
   await Promise.all([app.page.waitForEvent('close'), closeWindow()]);
+});
+
+test('a browser tab asks before it loses a draft', async () => {
+  await using sandbox = new Sandbox();
+  await using served = await startServe(sandbox);
+  await using browser = await launchBrowser(sandbox);
+  const page = await (await browser.newContext()).newPage();
+  const chat = chatWindow(page);
+  await page.goto(served.printed);
+  await chat.chip.click();
+  await chat.button('New').click();
+  await page.getByLabel('Command').fill('half typed');
+  await expect(page.getByText('Unsaved changes')).toBeVisible();
+
+  const [question] = await Promise.all([page.waitForEvent('dialog'), page.close({ runBeforeUnload: true })]);
+  expect(question.type()).toBe('beforeunload');
+  await question.dismiss();
+  await expect(page.getByLabel('Command')).toHaveValue('half typed');
+});
+
+test('a signal quits without a question, keeps the unsent message and leaves no temporary file', async () => {
+  await using sandbox = new Sandbox({ '../temp/.keep': '' });
+  const env = { TMPDIR: path.join(sandbox.home, 'temp') };
+  await using app = await launch(sandbox, { env });
+  const { openPanel, panel, field } = sourceScreens(app);
+  await app.electron.evaluate(({ dialog }) => void (dialog.showMessageBox = () => new Promise(() => {})));
+  await chatWindow(app.page).composer.fill('Not sent yet');
+  await openPanel();
+  await button(panel, 'New').click();
+  await field('Command').fill('half typed');
+
+  await app.electron.evaluate(() => void setImmediate(() => process.kill(process.pid, 'SIGTERM')));
+  await app.electron.waitForEvent('close');
+  expect(readdirSync(env.TMPDIR).filter((name) => !/^(\.keep|sourcebay-code-)/.test(name))).toEqual([]);
+  await using again = await launch(sandbox, { env });
+  await expect(chatWindow(again.page).composer).toHaveValue('Not sent yet');
 });
 
 test('an idle window sends nothing and is sent nothing, and a missing folder is named', async () => {

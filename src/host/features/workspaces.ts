@@ -1,51 +1,25 @@
-import { mkdirSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { homeFolder } from '../../base/data-folder.ts';
 import { isFolder, realWorkspace } from '../../base/workspace-path.ts';
-import { preferences, type workspaceMethods, type WorkspaceView } from '../../contract/workspaces.ts';
+import { preferences, type workspaceMethods } from '../../contract/workspaces.ts';
 import { openPreferences } from '../../settings/preferences.ts';
 import type { Feature, HostCore } from '../core.ts';
-
-const RECENT_LIMIT = 12;
+import { RecentWorkspaces } from '../recent-workspaces.ts';
 
 export function workspaceFeature(core: HostCore): Feature<typeof workspaceMethods> {
   const store = openPreferences(core.dataFolder);
-  const recent = (): string[] => store.read().recentWorkspaces.filter(isFolder);
-
-  function defaultWorkspace(): string {
-    const folder = path.join(core.dataFolder, 'default-workspace');
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    return realWorkspace(folder);
-  }
-
-  const describe = (workspace: string): WorkspaceView => ({
-    workspace,
-    name: path.basename(workspace) || workspace,
-    isDefault: workspace === defaultWorkspace(),
-  });
-
+  const recent = new RecentWorkspaces(core.dataFolder, store);
   return {
     handlers: {
       'workspaces.open': async (input) => {
-        if (input.path === undefined) return describe(realWorkspace(recent()[0] ?? defaultWorkspace()));
-        const workspace = realWorkspace(input.path);
-        const remembered = store.update((draft) => {
-          draft.recentWorkspaces = [...new Set([workspace, ...draft.recentWorkspaces])].slice(
-            0,
-            RECENT_LIMIT,
-          );
-        });
+        const view = recent.describe(input.path);
         // A list of recent folders that cannot be written is no reason to keep one shut.
-        await remembered.catch(() => undefined);
-        return describe(workspace);
+        if (input.path) await recent.remember(view.workspace).catch(() => undefined);
+        return view;
       },
-      'workspaces.recent': () => [...new Set([...recent(), defaultWorkspace()])].map(describe),
-      'workspaces.forget': async (input) => {
-        await store.update((draft) => {
-          draft.recentWorkspaces = draft.recentWorkspaces.filter((folder) => folder !== input.path);
-        });
-      },
+      'workspaces.recent': () => recent.list(),
+      'workspaces.forget': (input) => recent.forget(input.path),
       'workspaces.browse': async (input) => {
         const folder = realWorkspace(input.path ?? homeFolder(core.env));
         const folders = (await readdir(folder, { withFileTypes: true }))

@@ -53,6 +53,8 @@ function catchSystemCalls({ dialog, shell, Notification }: typeof import('electr
   shell.showItemInFolder = (file) => void caught.revealed.push(file);
   dialog.showOpenDialog = async () => ({ canceled: !caught.folder, filePaths: [caught.folder ?? ''] });
   dialog.showSaveDialog = async () => ({ canceled: !caught.savePath, filePath: caught.savePath ?? '' });
+  // A test may end with a draft still open.
+  dialog.showMessageBox = async () => ({ response: 1, checkboxChecked: false });
   Notification.isSupported = () => true;
   Notification.prototype.show = function () {
     caught.notifications.push({ title: this.title, body: this.body });

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readLaunchArguments } from '../../../src/main/launch-arguments.ts';
+import { argumentsFor, readLaunchArguments } from '../../../src/main/launch-arguments.ts';
 import { proxyUrlOf } from '../../../src/main/system-proxy.ts';
 import { fitInto } from '../../../src/main/window-state.ts';
 
@@ -34,6 +34,11 @@ test.each([
   ],
 ])('the arguments %j', (argv, isPackaged, request) => {
   expect(readLaunchArguments(argv, '/home', isPackaged)).toEqual(request);
+});
+
+test('a relaunch keeps the switches, and opens the folder that was asked for last', () => {
+  expect(argumentsFor(['electron', '.', '--flag', 'old'], false, '/new')).toEqual(['--flag', '.', '/new']);
+  expect(argumentsFor(['sourcebay-desktop', 'old'], true)).toEqual([]);
 });
 
 test.each([
