@@ -96,6 +96,7 @@ function QuestionCard({ pending, more }: { pending: Pending; more: number }): Re
               <p className={styles.message}>{question.message}</p>
               <SchemaForm
                 id={`${titleId}-form`}
+                keptAs={pending.id}
                 schema={question.schema}
                 onSubmit={(content) => answer.run({ decision: 'allow', content })}
               />

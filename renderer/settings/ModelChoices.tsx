@@ -39,7 +39,10 @@ export function ModelChoices({
   }
 
   return (
-    <FieldGroup label={t('provider.models')} hint={t('provider.modelsHint')}>
+    <FieldGroup
+      label={t('provider.models')}
+      hint={t(all.length > 0 ? 'provider.modelsHint' : 'provider.noListHint')}
+    >
       <Input
         aria-label={t('provider.filter')}
         placeholder={t('provider.filter')}
@@ -72,12 +75,17 @@ export function ModelChoices({
 
 /** For models that Sourcebay knows nothing about, such as local ones. */
 export function ModelAbilities({ models, onChange }: { models: ModelInfo[]; onChange: OnChange }): ReactNode {
-  const { t } = useTranslation('settings');
+  const { t } = useTranslation(['settings', 'common']);
   return models.map((model, index) => {
+    const tooSmall = (model.contextWindow ?? Infinity) < MIN_CONTEXT_WINDOW;
     const update = (change: Partial<ModelInfo>): void =>
       onChange(models.with(index, { ...model, ...change }));
     return (
-      <FieldGroup key={model.id} label={model.name ?? model.id}>
+      <FieldGroup
+        key={model.id}
+        label={model.name ?? model.id}
+        error={tooSmall ? t('common:form.minimum', { limit: MIN_CONTEXT_WINDOW }) : undefined}
+      >
         <div className={styles.abilities}>
           <Input
             type="number"

@@ -102,7 +102,7 @@ export default function ProviderDialog({
         </>
       }
     >
-      <form id={formId} onSubmit={submit}>
+      <form id={formId} noValidate onSubmit={submit}>
         <Stack>
           {!provider && (
             <Field label={t('provider.kind')}>

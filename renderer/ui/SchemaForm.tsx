@@ -5,6 +5,7 @@ import { Field, FieldGroup, Input, Select, Textarea } from './Field.tsx';
 import { Stack } from './Layout.tsx';
 import { defaultEntry, type Entry, fieldsOf, readEntry, type SchemaField } from './schema-fields.ts';
 import { Checkbox } from './Toggle.tsx';
+import { useKeptState } from './use-kept-state.ts';
 
 const INPUT_TYPES = new Map<unknown, string>([
   ['email', 'email'],
@@ -21,12 +22,14 @@ interface SchemaFormProps {
   children?: ReactNode;
   /** For a submit button that stands outside the form. */
   id?: string;
+  /** What is typed is kept under this name while the form is off the screen. */
+  keptAs?: string;
 }
 
-export function SchemaForm({ schema, onSubmit, children, id }: SchemaFormProps): ReactNode {
+export function SchemaForm({ schema, onSubmit, children, id, keptAs }: SchemaFormProps): ReactNode {
   const { t } = useTranslation();
   const fields = useMemo(() => fieldsOf(schema), [schema]);
-  const [entries, setEntries] = useState(() => fields.map(defaultEntry));
+  const [entries, setEntries] = useKeptState(keptAs, () => fields.map(defaultEntry));
   const [submitted, setSubmitted] = useState(false);
   const readings = fields.map((field, index) => ({ field, ...readEntry(field, entries[index]) }));
 
@@ -44,7 +47,8 @@ export function SchemaForm({ schema, onSubmit, children, id }: SchemaFormProps):
   }
 
   return (
-    <form id={id} onSubmit={submit}>
+    // The browser's own checks speak the system's language, which may not be the window's.
+    <form id={id} noValidate onSubmit={submit}>
       <Stack>
         {readings.map(({ field, problem }, index) => (
           <Control

@@ -24,6 +24,8 @@ export interface Problem {
     | 'number'
     | 'integer'
     | 'json'
+    | 'email'
+    | 'uri'
     | 'minimum'
     | 'maximum'
     | `${'min' | 'max'}${'Length' | 'Items'}`;
@@ -107,6 +109,8 @@ export function readEntry({ kind, choices, schema, required }: SchemaField, entr
     return bounded(picked, picked.length, schema, ['minItems', 'maxItems']);
   }
   if (kind === 'choice') return { value: choices[Number(entry)]?.value };
+  if (schema.format === 'email' && !/^[^\s@]+@[^\s@]+$/.test(entry)) return { problem: { key: 'email' } };
+  if (schema.format === 'uri' && !URL.canParse(entry)) return { problem: { key: 'uri' } };
   if (kind === 'text') return bounded(entry, [...entry].length, schema, ['minLength', 'maxLength']);
   if (kind === 'json') {
     try {

@@ -88,6 +88,12 @@ test('a server’s form is checked and answered, and its link opens only on a cl
   await expect(form.getByLabel('String', { exact: true })).toBeFocused();
   expect(await accessibilityProblems(page)).toEqual([]);
   await page.keyboard.type('Ada');
+  await form.getByLabel('String with email format').fill('ada');
+  await chat.button('Settings').click();
+  await chat.button('Back to chat').click();
+  await chat.button('Submit').click();
+  await expect(form.getByRole('alert')).toHaveText('Enter an email address.');
+  await form.getByLabel('String with email format').fill('ada@example.com');
   await form.getByLabel('Titled Single Select Enum', { exact: true }).selectOption('Wonder Woman');
   await chat.button('Submit').click();
   await expect(chat.replies.last()).toContainText(/Ada[^]*hero-3|hero-3[^]*Ada/);
@@ -145,7 +151,7 @@ test('/ fills the message from a prompt, and @ attaches resources', async () => 
 test('@ attaches a file of the workspace, and its name stays in the sentence', async () => {
   const { page, chat, model } = suite();
   await chat.composer.fill('Read today');
-  for (const _letter of ' today') await page.keyboard.press('ArrowLeft');
+  for (let back = 0; back < ' today'.length; back++) await page.keyboard.press('ArrowLeft');
   await page.keyboard.type(' @plan.');
   await expect(page.getByRole('option')).toHaveText(['plan.md notes/']);
   await page.keyboard.press('Enter');

@@ -49,20 +49,25 @@ test('a reply can be stopped and retried, and a message edited and resent', asyn
 
   await chat.button('Edit and resend').click();
   await page.keyboard.type(' again');
-  await page.keyboard.press('Enter');
+  await chat.button('Settings').click();
+  await chat.button('Back to chat').click();
+  await page.getByLabel('Edited message').press('Enter');
   await expect(chat.replies).toHaveText([/You said: Think again/]);
   expect(model.requests.at(-1)?.messages).toHaveLength(1);
   await expect(chat.composer).toBeFocused();
 });
 
 test('a provider’s error says what to do, and the message is still there to retry', async () => {
-  const { page, chat, model } = suite();
+  const { app, page, chat, model } = suite();
   model.reply({ error: { status: 401, message: 'Key revoked' } });
   await chat.send('Are you there?');
   const alert = chat.transcript.getByRole('alert');
   await expect(alert).toContainText('Key revoked');
   await expect(alert).toContainText('Check the key in the model settings.');
   expect(await accessibilityProblems(page)).toEqual([]);
+  await app.look({ language: 'zh' });
+  await expect(page.getByRole('alert')).toContainText('返回了 401：Key revoked');
+  await app.look();
   await alert.getByRole('button', { name: 'Retry' }).click();
   await expect(chat.replies.last()).toContainText('You said: Are you there?');
 });
@@ -309,6 +314,17 @@ test('a long table and a long list each read as one', async () => {
       lists.flatMap((list) => [...list.children].map((_, index) => (list as HTMLOListElement).start + index)),
     );
   expect(shown).toEqual(numbers);
+});
+
+test('one long cell does not squeeze the short ones onto two lines', async () => {
+  const { chat, model } = suite();
+  model.reply({
+    text: `| Size | Note |\n| - | - |\n| 1 | x |\n| 1200 kB | y |\n| 2 | ${'and so on '.repeat(40)} |`,
+  });
+  await chat.converse('Tabulate', 'and so on');
+  const heightOf = (name: string) =>
+    chat.replies.getByRole('row', { name }).evaluate((row) => row.clientHeight);
+  expect(await heightOf('1200 kB y')).toBeCloseTo(await heightOf('1 x'), -1);
 });
 
 test('a narrow window keeps the chat uncovered, and the settings keep a way back', async () => {

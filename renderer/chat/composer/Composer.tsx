@@ -56,7 +56,7 @@ export const Composer = memo(function Composer({
 
   function send(): void {
     focusComposer();
-    if (empty || running) return;
+    if (empty || running || sending.busy) return;
     if (needsModel) openDialog('add-model');
     else void sending.run();
   }

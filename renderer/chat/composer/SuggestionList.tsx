@@ -3,6 +3,7 @@ import { Box, FileText, SquareSlash } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { WORKSPACE_FILES } from '../../../src/contract/attachments.ts';
+import { useCause } from '../../i18n/use-cause.ts';
 import { ItemContent } from '../../ui/Menu.tsx';
 import { FailureNotice } from '../../ui/Notice.tsx';
 import overlay from '../../ui/Overlay.module.css';
@@ -35,6 +36,7 @@ function Suggestion({ entry }: { entry: Entry }): ReactNode {
 export function SuggestionList({ suggestions }: { suggestions: Suggestions }): ReactNode {
   const { t } = useTranslation(['chat', 'common']);
   const { listId, trigger, entries, active, loading, failure, silentSources, pick } = suggestions;
+  const causeOf = useCause();
   if (!trigger) return null;
   const forResources = trigger === '@';
   return (
@@ -74,7 +76,7 @@ export function SuggestionList({ suggestions }: { suggestions: Suggestions }): R
       )}
       <FailureNotice failure={failure} />
       {silentSources.map(({ source, error }) => (
-        <p key={source}>{t('suggest.failed', { source, message: error.message })}</p>
+        <p key={source}>{t('suggest.failed', { source, message: causeOf(error.message) })}</p>
       ))}
     </div>
   );

@@ -1,7 +1,7 @@
 import { Image as ImageIcon } from 'lucide-react';
-import { memo, type ReactNode, useMemo, useState } from 'react';
+import { type ComponentProps, memo, type ReactNode, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import ReactMarkdown, { type Components } from 'react-markdown';
+import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
 import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly';
 import remarkGfm from 'remark-gfm';
 import { useAction } from '../../app/host-hooks.ts';
@@ -17,6 +17,11 @@ import { usePacedText } from './use-paced-text.ts';
 
 // Plain CommonMark misses bold text that ends in Chinese punctuation.
 const PLUGINS = [remarkGfm, remarkCjkFriendly];
+
+const SHORT_CELL = 20;
+
+// The way back from a footnote would be a link that leads nowhere.
+const FOOTNOTES = { footnoteBackContent: () => [] };
 
 function webUrl(text: unknown): URL | undefined {
   const url = typeof text === 'string' ? URL.parse(text) : null;
@@ -57,6 +62,23 @@ function Table({ children }: { children?: ReactNode }): ReactNode {
   );
 }
 
+type Node = NonNullable<ExtraProps['node']>['children'][number];
+
+function textOf(node: Node): string {
+  return node.type === 'element'
+    ? node.children.map(textOf).join('')
+    : node.type === 'text'
+      ? node.value
+      : '';
+}
+
+/** A short cell stays on one line. Otherwise one long note squeezes every other column to its longest word. */
+function Cell({ node, ...rest }: ComponentProps<'td'> & ExtraProps): ReactNode {
+  const Tag = node?.tagName === 'th' ? 'th' : 'td';
+  const width = node ? textOf(node).replace(/\p{Ideographic}/gu, 'xx').length : 0;
+  return <Tag className={width > SHORT_CELL ? styles.longCell : undefined} {...rest} />;
+}
+
 // Raw HTML needs no rule here: react-markdown shows it as text.
 const COMPONENTS: Components = {
   a({ href, children }) {
@@ -87,10 +109,13 @@ const COMPONENTS: Components = {
     const [code] = node?.children ?? [];
     if (code?.type !== 'element') return null;
     const [, language] = /^language-(.+)/.exec(String(code.properties.className)) ?? [];
-    const text = code.children.map((child) => (child.type === 'text' ? child.value : '')).join('');
-    return <CodeBlock code={text.replace(/\n$/, '')} language={language} title={language} wrap={false} />;
+    return (
+      <CodeBlock code={textOf(code).replace(/\n$/, '')} language={language} title={language} wrap={false} />
+    );
   },
   table: Table,
+  td: Cell,
+  th: Cell,
 };
 
 // The runs of a long table share one element, so that their columns line up.
@@ -108,7 +133,7 @@ const Prose = memo(function Prose({
   if (isTooCostly(text)) return asWritten;
   return (
     <ErrorBoundary fallback={() => asWritten}>
-      <ReactMarkdown remarkPlugins={PLUGINS} components={components}>
+      <ReactMarkdown remarkPlugins={PLUGINS} remarkRehypeOptions={FOOTNOTES} components={components}>
         {text}
       </ReactMarkdown>
     </ErrorBoundary>

@@ -23,6 +23,7 @@ import { ToolResultView } from '../ToolResultView.tsx';
 import styles from './ToolCard.module.css';
 
 const PREVIEW_LENGTH = 160;
+const REASON_LENGTH = 300;
 
 /** A state with no icon is under way. */
 const STATES: Record<ToolItem['state'], { tone: Tone; icon?: LucideIcon }> = {
@@ -81,6 +82,9 @@ export function ToolCard({ item }: { item: ToolItem }): ReactNode {
               [progress.progress, progress.total].filter((count) => count !== undefined).join(' / ')}
           </span>
         </div>
+      )}
+      {state === 'error' && texts[0] && (
+        <p className={clsx(styles.reason, 'truncate')}>{texts[0].text.slice(0, REASON_LENGTH)}</p>
       )}
       <Collapsible.Content>
         <div className={styles.details}>

@@ -11,10 +11,11 @@ import {
 } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ChatSnapshot } from '../../../src/contract/chat.ts';
-import { useNavigation } from '../../app/navigation.ts';
+import { useNavigation, useSession } from '../../app/navigation.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { toastError } from '../../ui/Toast.tsx';
+import { useKeptState } from '../../ui/use-kept-state.ts';
 import type { ChatFeed } from '../chat-feed.ts';
 import { Item, TurnStatus } from './Item.tsx';
 import styles from './Transcript.module.css';
@@ -34,7 +35,7 @@ export default function Transcript({ chat, feed }: { chat: ChatSnapshot; feed: C
   const scroller = useRef<HTMLDivElement>(null);
   const { away, toEnd, letGo, scrollerProps } = useFollowEnd(scroller);
   // Held here, since a message that scrolls out of view is no longer mounted.
-  const [edit, setEdit] = useState<Edit>();
+  const [edit, setEdit] = useKeptState<Edit | undefined>(`edit ${useSession().sessionId}`, () => undefined);
 
   const list = useVirtualizer({
     count: items.length,
@@ -55,6 +56,11 @@ export default function Transcript({ chat, feed }: { chat: ChatSnapshot; feed: C
   const [openedAt] = useState(items.at(-1)?.at ?? 0);
   const lastAsked = items.findLast(({ kind, at }) => kind === 'user' && at >= openedAt)?.id;
   useLayoutEffect(toEnd, [toEnd, lastAsked]);
+  const idle = state.activity === 'idle';
+  // So does Retry or Continue.
+  useLayoutEffect(() => {
+    if (!idle) toEnd();
+  }, [toEnd, idle]);
 
   const soughtIndex = sought ? items.findIndex(({ id }) => id === sought) : undefined;
   const wantsOlder = soughtIndex === -1 || (rows[0]?.index ?? items.length) < NEAR_START_ITEMS;
@@ -71,7 +77,6 @@ export default function Transcript({ chat, feed }: { chat: ChatSnapshot; feed: C
     if (found) reveal();
   }, [found]);
 
-  const idle = state.activity === 'idle';
   return (
     <div className={styles.transcript}>
       <div

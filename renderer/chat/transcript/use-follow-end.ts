@@ -27,7 +27,8 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>): FollowEnd
   useLayoutEffect(() => {
     const element = scroller.current as HTMLElement;
     const observer = new ResizeObserver(() => {
-      if (following.current) toEnd();
+      // While everything fits, there is no other place that the user could have turned to.
+      if (following.current || element.scrollHeight <= element.clientHeight) toEnd();
       else setAway(element.scrollHeight - element.clientHeight - element.scrollTop > NEAR_END_PX);
     });
     for (const each of [element, ...element.children]) observer.observe(each);

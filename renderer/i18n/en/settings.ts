@@ -59,6 +59,7 @@ export default {
     use: 'Use {{name}}',
     models: 'Models',
     modelsHint: 'Tick the ones to offer in chats.',
+    noListHint: 'If the provider lists none, type a model’s ID and press Enter.',
     filter: 'Filter, or type a model ID',
     addId: 'Add “{{id}}”',
     contextWindow: 'Context window of {{id}}',

@@ -1,7 +1,6 @@
 import type en from '../en/common.ts';
 
 export default {
-  add: '添加',
   back: '返回',
   cancel: '取消',
   close: '关闭',
@@ -12,20 +11,20 @@ export default {
   done: '完成',
   edit: '编辑',
   loading: '加载中…',
-  more: '更多',
   optional: '可选',
   reload: '重新加载',
   remove: '移除',
   retry: '重试',
   save: '保存',
   saved: '已保存',
-  search: '搜索',
   form: {
     choose: '请选择…',
     required: '此项为必填。',
     number: '请输入数字。',
     integer: '请输入整数。',
     json: '请输入有效的 JSON。',
+    email: '请输入电子邮件地址。',
+    uri: '请输入完整的地址，例如 https://example.com。',
     minimum: '不能小于 {{limit}}。',
     maximum: '不能大于 {{limit}}。',
     minLength: '至少需要 {{limit}} 个字符。',

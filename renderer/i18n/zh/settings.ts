@@ -61,6 +61,7 @@ export default {
     use: '使用 {{name}}',
     models: '模型',
     modelsHint: '勾选要在对话中使用的模型。',
+    noListHint: '如果提供方没有模型列表，请输入模型 ID 后按 Enter。',
     filter: '筛选，或输入模型 ID',
     addId: '添加“{{id}}”',
     contextWindow: '{{id}} 的上下文窗口',

@@ -46,7 +46,7 @@ async function summarise(turn: TurnContext, text: string): Promise<{ summary: st
       if (!reply.answer)
         throw new SourcebayError(
           'MODEL_ERROR',
-          'The model gave an empty summary, so the chat was left as it is. Retry.',
+          'The model gave an empty summary, so the chat was left as it is.',
         );
       summary = reply.answer;
       usage = addUsage(usage, reply.usage);

@@ -18,7 +18,7 @@ export const pdfText = isolatedJob(import.meta.url, async (bytes: Uint8Array): P
       );
     });
   if (!pages.some((page) => page.trim()))
-    throw unreadable('it holds no text. If it is a scan, attach its pages as images');
+    throw unreadable('it holds no text (if it is a scan, attach its pages as images)');
   return [
     '[The text of a PDF, without its pictures.]',
     ...pages.map((page, index) => `[Page ${index + 1}]\n${tidy(page) || '[No text.]'}`),

@@ -9,6 +9,8 @@ test.each<[object, Entry, object]>([
   [{ type: 'string' }, ' kept ', { value: ' kept ' }],
   [{ type: 'string' }, '', {}],
   [{ type: 'string', maxLength: 2 }, '😀😀', { value: '😀😀' }],
+  [{ type: 'string', format: 'email' }, 'ada', { problem: { key: 'email' } }],
+  [{ type: 'string', format: 'uri' }, 'example.com', { problem: { key: 'uri' } }],
   [{ type: 'number' }, '0', { value: 0 }],
   [{ type: 'number' }, '  ', {}],
   [{ type: 'number' }, '1,5', { problem: { key: 'number' } }],

@@ -35,6 +35,7 @@ export default {
   'Claude Code failed, and may need an update: {reason}': 'Claude Code 运行失败，可能需要更新：{reason}',
 
   // Messages
+  'The model gave an empty summary, so the chat was left as it is.': '模型给出的总结为空，对话保持不变。',
   'The message is empty.': '消息为空。',
   'This chat has no message to answer.': '此对话中没有可回复的消息。',
   'This chat has nothing to summarise.': '此对话中没有可总结的内容。',
@@ -51,6 +52,11 @@ export default {
   'Retry to let it go on.': '重试即可继续。',
   '{name} cannot be attached: {cause}.': '无法附加 {name}：{cause}。',
   'it is not an image, a PDF or text in UTF-8': '它不是图片、PDF 或 UTF-8 文本',
+  'it is private or ignored by git': '它是私密文件，或已被 git 忽略',
+  'it is no longer in the workspace': '它已不在工作区中',
+  'it is damaged ({reason})': '它已损坏（{reason}）',
+  'it holds no text (if it is a scan, attach its pages as images)':
+    '它不含文本（如果是扫描件，请把各页作为图片附加）',
   'it needs a password': '它需要密码',
   '{model} is not set up to see images': '{model} 未设置为可查看图片',
   'A message takes {most} attachments, of {size} MiB together.':
