@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { Undo } from '../base/clock.ts';
 import type { Environment } from '../base/data-folder.ts';
-import { digest } from '../base/digest.ts';
 import { fileStamp } from '../base/files.ts';
 import type { PresetSettings } from '../contract/presets.ts';
 import { readDeclarations } from './declaration-file.ts';
@@ -173,7 +172,7 @@ export class CatalogLoader {
     const { file, format } = preset;
     const stamp = this.#stamp(workspace, file);
     const read = this.#readings.get({
-      variant: digest(preset),
+      variant: JSON.stringify(preset),
       root: workspace,
       where: { scope: 'workspace', file },
       format,

@@ -25,8 +25,13 @@ export class Fields {
   /** Where the entry declares the field, if it does. A blank left from a template yields to another spelling. */
   pathOf(field: string): Path | undefined {
     const paths = this.#spellings[field] ?? [parsePath(field)];
-    const declared = paths.filter((path) => (valueAt(this.#entry, path) ?? undefined) !== undefined);
-    return declared.find((path) => valueAt(this.#entry, path) !== '') ?? declared[0];
+    let blank: Path | undefined;
+    for (const path of paths) {
+      const value = valueAt(this.#entry, path);
+      if (value === '') blank ??= path;
+      else if (value !== undefined && value !== null) return path;
+    }
+    return blank;
   }
 
   raw(field: string): unknown {

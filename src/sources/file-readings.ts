@@ -40,7 +40,7 @@ export class FileReadings {
     let reading: Reading;
     let good = known?.good;
     try {
-      const text = readText(realPathInside(root, where.file));
+      const text = stamp === 'absent' ? undefined : readText(realPathInside(root, where.file));
       if (text === '' && known && good && isJustEmptied(path.join(root, where.file)))
         return { ...known.reading, settling: true };
       reading = good = text === undefined ? { sources: [], problems: [] } : read(parseText(text, format));

@@ -101,6 +101,8 @@ const SPELLINGS = {
   bearerVariable: ['bearer_token_env_var'],
 } satisfies Record<EntryField, string[]> & Record<string, string[]>;
 
+const KNOWN_PATHS = mapValues(SPELLINGS, (known) => known.map(parsePath));
+
 export interface Dialect {
   name: DialectName;
   syntax: Syntax;
@@ -112,10 +114,12 @@ export interface Dialect {
 
 export function dialectOf(name: DialectName, syntax: Syntax = name, mapped: Keys = {}): Dialect {
   const own: Record<string, string> = { ...OWN_KEYS[name], ...mapped };
-  const spellings = mapValues(SPELLINGS, (known, field) => {
+  const spellings = { ...KNOWN_PATHS };
+  for (const [field, first] of Object.entries(own)) {
+    const known: string[] = SPELLINGS[field as EntryField];
     // These two are listed in the order in which their spellings beat each other.
-    const first = ['url', 'command'].includes(field) ? mapped[field as EntryField] : own[field];
-    return [...new Set(first === undefined ? known : [first, ...known])].map(parsePath);
-  });
+    const ranked = (field === 'url' || field === 'command') && mapped[field] === undefined;
+    if (!ranked && first !== known[0]) spellings[field] = [...new Set([first, ...known])].map(parsePath);
+  }
   return { name, syntax, spellings, writes: mapValues(own, parsePath) };
 }

@@ -50,19 +50,20 @@ const DEFAULTS: unknown[] = [null, false, '', 'dynamic_discovery', 'local', 'oau
 
 /** The entry's keys about authentication or isolation that nothing here acts on. */
 export function unsupportedKeys(entry: Table, dialect: Dialect): string[] {
-  const read = new Set(
-    Object.values(dialect.spellings).flatMap((paths) => paths.flatMap((path) => [path.join('.'), path[0]])),
-  );
+  const isRead = (key: string): boolean =>
+    Object.values(dialect.spellings).some((paths) =>
+      paths.some((path) => path[0] === key || path.join('.') === key),
+    );
   const found = Object.entries(entry).flatMap(([key, value]) => {
     if (key === 'oauth' || key === 'auth') {
       if (isTable(value))
         return Object.keys(value)
           .map((inner) => `${key}.${inner}`)
-          .filter((path) => !read.has(path));
+          .filter((path) => !isRead(path));
       return DEFAULTS.includes(value) || value === true ? [] : [key];
     }
     const governs = GOVERNING_KEY.test(key) || (looksSecret(key) && typeof value !== 'number');
-    return governs && !read.has(key) && !DEFAULTS.includes(value) ? [key] : [];
+    return governs && !isRead(key) && !DEFAULTS.includes(value) ? [key] : [];
   });
   const remote =
     Array.isArray(entry.env_vars) && entry.env_vars.some((item) => isTable(item) && item.source === 'remote');

@@ -19,6 +19,7 @@ export function launches(entry: unknown, { spellings }: Dialect): boolean {
 /** The dialect as this entry uses it: without its notes, and under `config` where VS Code's gallery put it there. */
 export function entryDialect(entry: unknown, dialect: Dialect): Dialect {
   const nested = !launches(entry, dialect) && launches(valueAt(entry, ['config']), dialect);
+  if (!nested && !(isTable(entry) && Object.keys(entry).some((key) => BORROWED.has(key)))) return dialect;
   const placed = (path: Path): Path => (nested ? ['config', ...path] : path);
   const isNote = (field: string, path: Path): boolean => {
     const value = valueAt(entry, placed(path)) ?? undefined;
