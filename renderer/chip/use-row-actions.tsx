@@ -1,14 +1,15 @@
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { SessionRef } from '../../src/contract/common.ts';
 import type { EntryRef } from '../../src/contract/drafts.ts';
 import type { SourceRow } from '../../src/contract/status.ts';
 import { desktop, host } from '../bridge/index.ts';
+import { onDemand } from '../ui/on-demand.tsx';
 import { toastError } from '../ui/Toast.tsx';
 import { ConnectDialog } from './ConnectDialog.tsx';
 import { isConnectable, type LoadedRow } from './rows.ts';
 
-const CredentialsDialog = lazy(() => import('./CredentialsDialog.tsx'));
-const DeleteDialog = lazy(() => import('../manage/DeleteDialog.tsx'));
+const CredentialsDialog = onDemand(() => import('./CredentialsDialog.tsx'));
+const DeleteDialog = onDemand(() => import('../manage/DeleteDialog.tsx'));
 
 export interface RowActions {
   connect: (row: LoadedRow) => void;
@@ -47,6 +48,6 @@ export function useRowActions(session: SessionRef): RowActions {
     showFile: revealFile && (({ file }) => void revealFile(`${workspace}/${file}`).catch(toastError)),
     remove: (entry, onDeleted) =>
       setDialog(<DeleteDialog workspace={workspace} entry={entry} onDeleted={onDeleted} onClose={close} />),
-    dialog: <Suspense>{dialog}</Suspense>,
+    dialog,
   };
 }

@@ -5,6 +5,7 @@ import type { ImportCandidate } from '../../src/contract/declarations.ts';
 import type { Failure } from '../../src/contract/errors.ts';
 import { ApprovalDetails } from '../chip/ApprovalDetails.tsx';
 import { useCause } from '../i18n/use-cause.ts';
+import { useFieldNames } from '../manage/use-field-names.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Input } from '../ui/Field.tsx';
 import { Row } from '../ui/Layout.tsx';
@@ -19,6 +20,18 @@ export interface Choice {
   error?: Failure;
 }
 
+const LIMITS = ['enabled', 'includeTools', 'excludeTools'];
+
+/** Once imported, it could do what its owner had switched off. */
+const losesLimit = ({ unexpressed }: ImportCandidate): boolean =>
+  unexpressed.some((field) => LIMITS.includes(field));
+
+export const firstChoice = (candidate: ImportCandidate): Choice => ({
+  candidate,
+  name: candidate.name,
+  picked: !candidate.problem && !candidate.nameTaken && !losesLimit(candidate),
+});
+
 interface CandidateRowProps {
   choice: Choice;
   location: string;
@@ -28,6 +41,7 @@ interface CandidateRowProps {
 export function CandidateRow({ choice, location, onChange }: CandidateRowProps): ReactNode {
   const { t } = useTranslation('import');
   const causeOf = useCause();
+  const namesOf = useFieldNames();
   const noteId = useId();
   const { candidate, name, picked, imported, error } = choice;
   const { problem, approval, vaulted, unexpressed } = candidate;
@@ -64,8 +78,9 @@ export function CandidateRow({ choice, location, onChange }: CandidateRowProps):
           </p>
         )}
         {unexpressed.length > 0 && (
-          <p data-tone="amber">{t('unexpressed', { fields: unexpressed.join(', ') })}</p>
+          <p data-tone="amber">{t('unexpressed', { fields: namesOf(unexpressed) })}</p>
         )}
+        {!closed && losesLimit(candidate) && <p data-tone="amber">{t('losesLimit')}</p>}
         {!closed && isTaken(name) && <p data-tone="amber">{t('nameTaken')}</p>}
         {fault && (
           <p data-tone="red" role={error && 'alert'}>

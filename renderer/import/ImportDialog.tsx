@@ -1,23 +1,23 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { ImportCandidate, ImportOrigin } from '../../src/contract/declarations.ts';
+import type { ImportOrigin } from '../../src/contract/declarations.ts';
 import type { LocationRef } from '../../src/contract/drafts.ts';
 import { useAction, useQuery } from '../app/host-hooks.ts';
 import { host } from '../bridge/index.ts';
+import { locationId } from '../manage/use-draft-form.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Field, Select } from '../ui/Field.tsx';
 import { Stack } from '../ui/Layout.tsx';
 import { FailureNotice, Notice } from '../ui/Notice.tsx';
 import { toast } from '../ui/Toast.tsx';
-import { CandidateRow, type Choice } from './CandidateRow.tsx';
+import { CandidateRow, type Choice, firstChoice } from './CandidateRow.tsx';
 import styles from './Import.module.css';
 import { OriginFields, useOriginForm } from './OriginFields.tsx';
 
 interface ImportDialogProps {
   workspace: string;
-  open: boolean;
-  onOpenChange: (open: boolean) => void;
+  onClose: () => void;
 }
 
 interface Review {
@@ -25,20 +25,15 @@ interface Review {
   choices: Choice[];
 }
 
-const keyOf = ({ scope, file }: LocationRef): string => `${scope}:${file}`;
-const firstChoice = (candidate: ImportCandidate): Choice => ({
-  candidate,
-  name: candidate.name,
-  picked: !candidate.problem && !candidate.nameTaken,
-});
-
-function OpenImportDialog({ workspace, onClose }: { workspace: string; onClose: () => void }): ReactNode {
+export default function ImportDialog({ workspace, onClose }: ImportDialogProps): ReactNode {
   const { t } = useTranslation(['import', 'common', 'manage']);
   const form = useOriginForm();
-  const locations = useQuery('declarations.locations', { workspace }).data ?? [];
+  const { data: locations = [], failure } = useQuery('declarations.locations', { workspace });
   const [chosen, setChosen] = useState<string>();
   const [review, setReview] = useState<Review>();
-  const location = locations.find((each) => (chosen ? keyOf(each) === chosen : each.suggested));
+  const location =
+    locations.find((each) => (chosen ? locationId(each) === chosen : each.suggested && each.writable)) ??
+    locations.find((each) => each.writable);
   const labelOf = ({ scope, file }: LocationRef): string =>
     file === 'sources' ? t(`manage:location.${scope}`) : file;
   const picks = review?.choices.filter(({ picked }) => picked) ?? [];
@@ -108,21 +103,18 @@ function OpenImportDialog({ workspace, onClose }: { workspace: string; onClose: 
           <OriginFields form={form} error={reviewing.failure} onEdit={reviewing.clear} />
           <Field label={t('saveTo')}>
             <Select
-              value={location ? keyOf(location) : ''}
+              value={location ? locationId(location) : ''}
               options={locations.map((each) => ({
-                value: keyOf(each),
+                value: locationId(each),
                 label: labelOf(each),
                 disabled: !each.writable,
               }))}
               onChange={setChosen}
             />
           </Field>
+          <FailureNotice failure={failure} />
         </Stack>
       )}
     </Dialog>
   );
-}
-
-export function ImportDialog({ workspace, open, onOpenChange }: ImportDialogProps): ReactNode {
-  return open && <OpenImportDialog workspace={workspace} onClose={() => onOpenChange(false)} />;
 }

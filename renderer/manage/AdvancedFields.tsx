@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { authTypeOf } from '../../src/contract/draft-fields.ts';
 import type { DraftField } from '../../src/contract/drafts.ts';
 import { Disclosure } from '../ui/Disclosure.tsx';
 import { Checkbox } from '../ui/Toggle.tsx';
 import { OAuthClientFields } from './AuthFields.tsx';
 import { isShown, TextEntry, useFields } from './fields.tsx';
-import { authTypeOf } from './form-model.ts';
 import styles from './Form.module.css';
 
 const ALWAYS_IN_VIEW: DraftField[] = ['name', 'command', 'args', 'env', 'url', 'headers', 'path'];

@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { authTypeOf } from '../../src/contract/draft-fields.ts';
 import { Field, Select } from '../ui/Field.tsx';
 import { isShown, TextEntry, useFields } from './fields.tsx';
-import { authTypeOf } from './form-model.ts';
 import styles from './Form.module.css';
 
-const KINDS = ['auto', 'none', 'bearer', 'header', 'query', 'basic', 'oauth'] as const;
+const MCP_KINDS = ['auto', 'none', 'bearer', 'header', 'oauth'] as const;
+const API_KINDS = ['none', 'bearer', 'header', 'query', 'basic', 'oauth'] as const;
 const PROVIDERS = [
   { value: 'google', label: 'Google' },
   { value: 'slack', label: 'Slack' },
@@ -19,7 +20,7 @@ export function AuthFields(): ReactNode {
   const { values, change } = state.form;
   if (!isShown(state, 'authType')) return null;
   const kind = authTypeOf(values);
-  const kinds = KINDS.filter((each) => each !== 'auto' || values.transport !== 'api');
+  const kinds = values.transport === 'api' ? API_KINDS : MCP_KINDS;
   return (
     <div className={styles.pair}>
       <Field
@@ -29,7 +30,7 @@ export function AuthFields(): ReactNode {
       >
         <Select
           value={kind}
-          options={kinds.map((value) => ({ value, label: t(`auth.${value}`) }))}
+          options={[...new Set([...kinds, kind])].map((value) => ({ value, label: t(`auth.${value}`) }))}
           onChange={(authType) => change({ authType })}
         />
       </Field>
@@ -47,8 +48,14 @@ export function AuthFields(): ReactNode {
         hint={t('hint.lines')}
         placeholder="X-API-Key"
       />
-      <TextEntry mono field="queryParam" label={t('field.queryParam')} placeholder="api_key" />
-      {values.transport === 'api' && isShown(state, 'oauthProvider') && (
+      <TextEntry
+        mono
+        field="queryParam"
+        label={t('field.queryParam')}
+        hint={t('hint.queryParam')}
+        placeholder="api_key"
+      />
+      {isShown(state, 'oauthProvider') && (
         <Field label={t('field.oauthProvider')}>
           <Select
             value={values.oauthProvider ?? ''}

@@ -1,8 +1,9 @@
 import { Braces, Folder, Globe, Radio, SquareTerminal } from 'lucide-react';
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Location } from '../../src/contract/declarations.ts';
 import { desktop } from '../bridge/index.ts';
+import { OperationsField } from '../operations/OperationsField.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Field, FieldGroup, Select } from '../ui/Field.tsx';
 import { Segmented } from '../ui/Tabs.tsx';
@@ -15,10 +16,6 @@ import { patchOf } from './form-model.ts';
 import styles from './Form.module.css';
 import { locationId } from './use-draft-form.ts';
 import { ValueTableField } from './ValueTableField.tsx';
-
-const OperationsField = lazy(async () => ({
-  default: (await import('../operations/OperationsField.tsx')).OperationsField,
-}));
 
 const TRANSPORTS = [
   { value: 'stdio', icon: SquareTerminal },
@@ -103,16 +100,16 @@ export function DraftFields({ mode, moving, onMoving }: DraftFieldsProps): React
         label={t(transport === 'api' ? 'field.baseUrl' : 'field.url')}
         placeholder={transport === 'api' ? 'https://api.example.com/v1' : 'https://example.com/mcp'}
       />
-      <Suspense>
-        {transport === 'api' && (
-          <OperationsField
-            workspace={workspace}
-            draft={{ ...form.draft, openapi: values.openapi }}
-            original={opened?.original}
-            onChange={(patch) => change(patchOf(patch))}
-          />
-        )}
-      </Suspense>
+
+      {transport === 'api' && (
+        <OperationsField
+          workspace={workspace}
+          draft={{ ...form.draft, openapi: values.openapi }}
+          original={opened?.original}
+          onChange={(patch) => change(patchOf(patch))}
+        />
+      )}
+
       <AuthFields />
       <ValueTableField field="headers" />
 

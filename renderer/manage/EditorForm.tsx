@@ -13,7 +13,8 @@ import { Button, IconButton } from '../ui/Button.tsx';
 import { Spacer } from '../ui/Layout.tsx';
 import { FailureNotice, Notice } from '../ui/Notice.tsx';
 import { DraftFields } from './DraftFields.tsx';
-import { FieldContext, useFieldErrors } from './fields.tsx';
+import { FieldContext, revealError, useFieldErrors } from './fields.tsx';
+import { hidesValues } from './form-model.ts';
 import styles from './Form.module.css';
 import { PolicySection } from './PolicySection.tsx';
 import { useDraftForm } from './use-draft-form.ts';
@@ -55,7 +56,7 @@ export function EditorForm({
   const [saved, setSaved] = useState(false);
   const [overtaken, setOvertaken] = useState(false);
   const [refusal, setRefusal] = useState<Failure>();
-  const errors = useFieldErrors(attempts > 0 ? form.problems : {}, refusal);
+  const errors = useFieldErrors(attempts > 0 ? form : { ...form, problems: {} }, refusal);
 
   const { draft, edited, opened } = form;
   const source = row && isLoaded(row) ? row : undefined;
@@ -80,10 +81,14 @@ export function EditorForm({
   });
   useEffect(() => onDisk && follow(onDisk), [onDisk]);
 
-  useEffect(
-    () => element.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus(),
-    [attempts, refusal],
-  );
+  useEffect(() => {
+    element.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+    revealError(element.current);
+  }, [attempts, refusal]);
+
+  // A pass says nothing about what is typed after it, whereas a failure helps to put that right.
+  const dropPass = useEffectEvent(() => edited && test.report?.ok && test.clear());
+  useEffect(() => void dropPass(), [form.values]);
 
   function isComplete(): boolean {
     setRefusal(undefined);
@@ -91,11 +96,8 @@ export function EditorForm({
     return Object.keys(form.problems).length === 0;
   }
 
-  // A hidden variable, such as NODE_OPTIONS, can decide what runs.
-  const hidesValues = [...(draft.env ?? []), ...(draft.headers ?? [])].some(
-    ({ value }) => value === undefined,
-  );
-  const unseen = hidesValues && !row?.trusted;
+  // What the form hides, such as NODE_OPTIONS or a part of an argument, can decide what runs.
+  const unseen = hidesValues(draft) && !row?.trusted;
   const saving = useSaving({
     sessionId,
     onRefused: (error) => setRefusal(toFailure(error)),

@@ -1,24 +1,23 @@
-import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { SessionRef } from '../../src/contract/common.ts';
 import type { EntryRef } from '../../src/contract/drafts.ts';
 import type { SourceRow } from '../../src/contract/status.ts';
-import { desktop } from '../bridge/index.ts';
 import { entryOf, isSameEntry } from '../chip/rows.ts';
 import { useSessionStatus } from '../chip/status-store.ts';
 import { useRowActions } from '../chip/use-row-actions.tsx';
 import { confirm } from '../ui/Confirm.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { Editor } from './Editor.tsx';
+import { guardDraft } from './guard-draft.ts';
 import styles from './Manager.module.css';
 import type { ManagerIntent, SourceTab } from './ManagerHost.tsx';
 import { SourceHeader } from './SourceHeader.tsx';
 import { SourceNav } from './SourceNav.tsx';
 import { SourceTabs } from './SourceTabs.tsx';
 
-const ImportDialog = lazy(async () => ({
-  default: (await import('../import/ImportDialog.tsx')).ImportDialog,
-}));
+const ImportDialog = onDemand(() => import('../import/ImportDialog.tsx'));
 
 const NO_ROWS: SourceRow[] = [];
 
@@ -74,7 +73,7 @@ export default function Manager({
     cancelLabel: t('discard.cancel'),
   };
   function setEdited(now: boolean): void {
-    if (now !== edited.current) void desktop.guardDraft?.(now ? question : undefined);
+    guardDraft('manager', now ? question : undefined);
     edited.current = now;
   }
   async function unlessDraftIsKept(leave: () => void): Promise<void> {
@@ -125,9 +124,7 @@ export default function Manager({
         </div>
       </div>
       {actions.dialog}
-      <Suspense>
-        {importing && <ImportDialog workspace={session.workspace} open onOpenChange={setImporting} />}
-      </Suspense>
+      {importing && <ImportDialog workspace={session.workspace} onClose={() => setImporting(false)} />}
     </Dialog>
   );
 }

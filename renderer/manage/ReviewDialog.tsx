@@ -10,6 +10,7 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { Stack } from '../ui/Layout.tsx';
 import { FailureNotice, Notice } from '../ui/Notice.tsx';
 import { Loading } from '../ui/Spinner.tsx';
+import { useFieldNames } from './use-field-names.ts';
 
 interface ReviewDialogProps {
   title: string;
@@ -43,6 +44,7 @@ export function ReviewDialog({
   children,
 }: ReviewDialogProps): ReactNode {
   const { t } = useTranslation(['manage', 'common']);
+  const namesOf = useFieldNames();
   const confirming = useAction(onConfirm);
   const lossy = preview && isLossy(preview);
   const risky = danger || lossy || preview?.replaces;
@@ -54,7 +56,7 @@ export function ReviewDialog({
       onClose={() => confirming.busy || onClose()}
       footer={
         <>
-          <Button ref={risky ? takeFocus : undefined} onClick={onClose}>
+          <Button ref={risky ? takeFocus : undefined} disabled={confirming.busy} onClick={onClose}>
             {t('common:cancel')}
           </Button>
           <Button
@@ -76,9 +78,7 @@ export function ReviewDialog({
           {preview.replaces && <Notice tone="amber">{t('review.replaces')}</Notice>}
           {preview.dropsComments && <Notice tone="amber">{t('review.dropsComments')}</Notice>}
           {preview.unexpressed.length > 0 && (
-            <Notice tone="amber">
-              {t('review.unexpressed', { fields: preview.unexpressed.join(', ') })}
-            </Notice>
+            <Notice tone="amber">{t('review.unexpressed', { fields: namesOf(preview.unexpressed) })}</Notice>
           )}
           {preview.vaulted.length > 0 && (
             <Notice tone="accent">{t('review.vaulted', { keys: preview.vaulted.join(', ') })}</Notice>

@@ -1,21 +1,20 @@
 import { FileWarning } from 'lucide-react';
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { SessionRef } from '../../src/contract/common.ts';
 import type { SourceRow } from '../../src/contract/status.ts';
+import { SourceCredentials } from '../auth/SourceCredentials.tsx';
 import { isLoaded } from '../chip/rows.ts';
 import { ToolList } from '../chip/ToolList.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { Loading } from '../ui/Spinner.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 import styles from './Manager.module.css';
 import type { SourceTab } from './ManagerHost.tsx';
 
-const Credentials = lazy(async () => ({
-  default: (await import('../auth/SourceCredentials.tsx')).SourceCredentials,
-}));
-const Diagnosis = lazy(() => import('../diagnosis/Diagnosis.tsx'));
-const ToolConsole = lazy(() => import('../diagnosis/ToolConsole.tsx'));
+const Diagnosis = onDemand(() => import('../diagnosis/Diagnosis.tsx'));
+const ToolConsole = onDemand(() => import('../diagnosis/ToolConsole.tsx'), <Loading />);
 
 const DECLARED_TABS: SourceTab[] = ['settings', 'tools', 'credentials', 'diagnosis', 'console'];
 const BUILT_IN_TABS: SourceTab[] = ['tools', 'console'];
@@ -66,12 +65,12 @@ export function SourceTabs({
         )}
         {source && tab !== 'settings' && (
           <div key={source.name} className={styles.pane}>
-            <Suspense fallback={<Loading />}>
-              {tab === 'tools' && <ToolList fill session={session} row={source} />}
-              {tab === 'credentials' && <Credentials workspace={session.workspace} source={source.name} />}
-              {tab === 'diagnosis' && <Diagnosis workspace={session.workspace} row={source} />}
-              {tab === 'console' && <ToolConsole session={session} row={source} />}
-            </Suspense>
+            {tab === 'tools' && <ToolList fill session={session} row={source} />}
+            {tab === 'credentials' && (
+              <SourceCredentials workspace={session.workspace} source={source.name} />
+            )}
+            {tab === 'diagnosis' && <Diagnosis workspace={session.workspace} row={source} />}
+            {tab === 'console' && <ToolConsole session={session} row={source} />}
           </div>
         )}
       </Tabs>

@@ -1,24 +1,25 @@
 import { Braces, Eye, EyeOff, KeyRound, List, Plus, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import type { RowField } from '../../src/contract/draft-fields.ts';
 import type { ValueRow } from '../../src/contract/drafts.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { FieldGroup, Input, Textarea } from '../ui/Field.tsx';
 import { Row, Spacer } from '../ui/Layout.tsx';
-import { isShown, useFields } from './fields.tsx';
-import type { TableField } from './form-model.ts';
+import { isShown, revealError, useFields } from './fields.tsx';
 import styles from './Form.module.css';
 import { KEPT, readTable, toJson, type ValueTable } from './value-table.ts';
 
 /** A value that only names a variable or an input holds no secret. */
 const REFERENCE = /^(\w+ )?(\$\{[\w:.-]+\}|\$[A-Z_]+)$/;
 
-export function ValueTableField({ field }: { field: TableField }): ReactNode {
+export function ValueTableField({ field }: { field: RowField }): ReactNode {
   const { t } = useTranslation('manage');
   const state = useFields();
   const [revealed, setRevealed] = useState(false);
   const [added, setAdded] = useState(-1);
   const [stuck, setStuck] = useState(false);
+  const buttons = useRef<HTMLDivElement>(null);
   if (!isShown(state, field)) return null;
 
   const table = state.form.values[field];
@@ -30,7 +31,7 @@ export function ValueTableField({ field }: { field: TableField }): ReactNode {
 
   function switchMode(): void {
     setStuck('problem' in read);
-    if ('problem' in read) return;
+    if ('problem' in read) return revealError(buttons.current?.parentElement);
     // The rows as they were typed still know which hidden value each one stands for.
     const kept = read.rows.map((row) => ({
       keep: rows.find(({ key }) => key.trim() === row.key)?.keep,
@@ -72,7 +73,7 @@ export function ValueTableField({ field }: { field: TableField }): ReactNode {
           onChange={(event) => set({ rows, json: event.target.value })}
         />
       )}
-      <Row gap={1}>
+      <Row gap={1} ref={buttons}>
         {json === undefined && (
           <Button
             size="sm"

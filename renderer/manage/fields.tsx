@@ -4,7 +4,7 @@ import type { DraftField } from '../../src/contract/drafts.ts';
 import type { Failure } from '../../src/contract/errors.ts';
 import { useCause } from '../i18n/use-cause.ts';
 import { Field, Input, Textarea } from '../ui/Field.tsx';
-import { activeFields, type FieldProblems, type TextField } from './form-model.ts';
+import { activeFields, type TextField } from './form-model.ts';
 import type { DraftForm } from './use-draft-form.ts';
 
 type FieldErrors = Partial<Record<DraftField, string>>;
@@ -20,7 +20,7 @@ export const FieldContext = createContext<FieldState | undefined>(undefined);
 export const useFields = (): FieldState => use(FieldContext) as FieldState;
 
 /** These have no room for a message of their own, so a refusal that names them goes beside the Save button. */
-const UNLABELLED: unknown[] = [
+const UNLABELLED: DraftField[] = [
   'transport',
   'enabled',
   'required',
@@ -32,24 +32,30 @@ const UNLABELLED: unknown[] = [
 
 /** The form's own findings and the host's refusal, by field. `placed` is set if the refusal is among them. */
 export function useFieldErrors(
-  problems: FieldProblems,
+  { problems, values }: Pick<DraftForm, 'problems' | 'values'>,
   refusal?: Failure,
 ): { byField: FieldErrors; placed: boolean } {
   const { t } = useTranslation('manage');
   const causeOf = useCause();
   const byField: FieldErrors = Object.fromEntries(
-    Object.entries(problems).map(([field, { code, ...values }]) => [field, t(`problem.${code}`, values)]),
+    Object.entries(problems).map(([field, { code, ...about }]) => [field, t(`problem.${code}`, about)]),
   );
-  const field = refusal?.details?.field;
-  const placed = typeof field === 'string' && !UNLABELLED.includes(field);
+  // The loader may name a key of the file that no field on show stands for.
+  const field = refusal?.details?.field as DraftField;
+  const placed = activeFields(values).includes(field) && !UNLABELLED.includes(field);
   return { byField: placed ? { ...byField, [field]: causeOf(refusal?.message ?? '') } : byField, placed };
+}
+
+/** A message sits under its control, which may be taller than the room there is. It is drawn by the next frame. */
+export function revealError(within?: Element | null): void {
+  requestAnimationFrame(() => within?.querySelector('[role=alert]')?.scrollIntoView({ block: 'nearest' }));
 }
 
 /** A field shows if its transport uses it, and either the location can hold it or it has something to lose. */
 export function isShown({ form, errors }: FieldState, field: DraftField): boolean {
   const { values, location, draft } = form;
   const kept = location.fields.includes(field) || draft[field] !== undefined || field in errors;
-  return kept && activeFields(values).has(field);
+  return kept && activeFields(values).includes(field);
 }
 
 interface TextEntryProps {

@@ -1,10 +1,9 @@
-import type { Transport } from '../../src/contract/common.ts';
+import { authTypeOf, fieldsOf, ROW_FIELDS, type RowField } from '../../src/contract/draft-fields.ts';
 import type { Draft, DraftField } from '../../src/contract/drafts.ts';
 import { fromLines, toLines } from './lines.ts';
 import { readTable, toTable, type TableProblem, type ValueTable } from './value-table.ts';
 
 const LIST_FIELDS = ['args', 'includeTools', 'excludeTools', 'headerNames', 'scopes'] as const;
-const TABLE_FIELDS = ['env', 'headers'] as const;
 /** How many of the draft's units make one of the form's: timeouts are typed in seconds. */
 const NUMBER_SCALES = { startupTimeoutMs: 1000, toolTimeoutMs: 1000, callbackPort: 1 };
 /** White space means something in these. */
@@ -12,12 +11,11 @@ const VERBATIM_FIELDS: DraftField[] = ['guide', 'authScheme'];
 
 type NumberField = keyof typeof NUMBER_SCALES;
 type TypedField = (typeof LIST_FIELDS)[number] | NumberField;
-export type TableField = (typeof TABLE_FIELDS)[number];
 
 /** A draft as it is typed: lists and numbers are text, and the fields of every transport are kept. */
-export type FormValues = Omit<Draft, TypedField | TableField> &
+export type FormValues = Omit<Draft, TypedField | RowField> &
   Record<TypedField, string> &
-  Record<TableField, ValueTable>;
+  Record<RowField, ValueTable>;
 
 export type TextField = {
   [Field in keyof FormValues]-?: string extends NonNullable<FormValues[Field]> ? Field : never;
@@ -26,46 +24,9 @@ export type TextField = {
 export type FieldProblem = TableProblem | { code: 'required' | 'notPositive' };
 export type FieldProblems = Partial<Record<DraftField, FieldProblem>>;
 
-const COMMON: DraftField[] = ['name', 'transport', 'description', 'enabled', 'required', 'icon', 'guide'];
-const TOOLS: DraftField[] = ['startupTimeoutMs', 'toolTimeoutMs', 'includeTools', 'excludeTools'];
-const REMOTE: DraftField[] = ['url', 'headers', 'authType'];
-const OAUTH_CLIENT: DraftField[] = ['clientId', 'scopes', 'callbackPort', 'authorizationUrl', 'tokenUrl'];
-
-const BY_TRANSPORT: Record<Transport, DraftField[]> = {
-  stdio: ['command', 'args', 'env', 'cwd', 'envFile'],
-  http: REMOTE,
-  sse: REMOTE,
-  api: [...REMOTE, 'openapi', 'operations', 'readOperations', 'testPath'],
-  local: ['path'],
-};
-
-const BY_AUTH: Record<NonNullable<Draft['authType']>, DraftField[]> = {
-  none: [],
-  basic: [],
-  auto: OAUTH_CLIENT,
-  oauth: [...OAUTH_CLIENT, 'oauthProvider', 'oauthService'],
-  bearer: ['authScheme'],
-  header: ['headerNames'],
-  query: ['queryParam'],
-};
-
 const REQUIRED: DraftField[] = ['name', 'command', 'url', 'path'];
 
-export function authTypeOf({ transport, authType }: FormValues): NonNullable<Draft['authType']> {
-  if (transport === 'api') return !authType || authType === 'auto' ? 'none' : authType;
-  return authType ?? 'auto';
-}
-
-/** The fields that count for the chosen transport and kind of authentication. */
-export function activeFields(values: FormValues): Set<DraftField> {
-  const own = BY_TRANSPORT[values.transport];
-  return new Set([
-    ...COMMON,
-    ...TOOLS,
-    ...own,
-    ...(own.includes('authType') ? BY_AUTH[authTypeOf(values)] : []),
-  ]);
-}
+export const activeFields = (values: FormValues): DraftField[] => ['name', 'transport', ...fieldsOf(values)];
 
 export function toValues(draft: Draft): FormValues {
   const seconds = (field: NumberField): string =>
@@ -89,7 +50,7 @@ const isOneOf = <Name extends string>(names: readonly Name[], field: string): fi
   names.includes(field as Name);
 
 function readField(values: FormValues, field: DraftField): { value: unknown } | { problem: FieldProblem } {
-  if (isOneOf(TABLE_FIELDS, field)) {
+  if (isOneOf(ROW_FIELDS, field)) {
     const read = readTable(values[field], field);
     return 'problem' in read ? read : { value: read.rows.length > 0 ? read.rows : undefined };
   }
@@ -131,6 +92,12 @@ export function toDraft(values: FormValues, opened: Draft): { draft: Draft; prob
 export function isEdited(values: FormValues, opened: Draft): boolean {
   const [now, before] = [values, toValues(opened)].map((form) => JSON.stringify(toDraft(form, opened)));
   return now !== before;
+}
+
+/** The host holds back a row's value, or puts dots for a secret inside other text. */
+export function hidesValues(draft: Draft): boolean {
+  const rows = ROW_FIELDS.flatMap((field) => draft[field] ?? []);
+  return rows.some(({ value }) => value === undefined) || JSON.stringify(draft).includes('•');
 }
 
 /** Some fields of a draft, as the form holds them. */

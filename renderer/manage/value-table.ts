@@ -1,4 +1,5 @@
 import { parseTree, type Node, type ParseError } from 'jsonc-parser';
+import type { RowField } from '../../src/contract/draft-fields.ts';
 import type { ValueRow } from '../../src/contract/drafts.ts';
 
 /** Stands in JSON mode for a value that stays in its file. */
@@ -49,7 +50,7 @@ function fromJson(json: string, earlier: ValueRow[]): TableResult {
 }
 
 /** The rows to save, without blank ones. Header names are the same in any case. */
-export function readTable(table: ValueTable, field: 'env' | 'headers'): TableResult {
+export function readTable(table: ValueTable, field: RowField): TableResult {
   const read = table.json === undefined ? table : fromJson(table.json, table.rows);
   if ('problem' in read) return read;
   const rows = read.rows

@@ -1,15 +1,16 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { useMemo, useRef, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Draft } from '../../src/contract/drafts.ts';
 import type { OperationView } from '../../src/contract/operations.ts';
+import { NoMatch } from '../chip/FilterInput.tsx';
+import { VirtualList } from '../chip/VirtualList.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Input } from '../ui/Field.tsx';
 import { matchesWords } from '../ui/matches-words.ts';
 import { Checkbox } from '../ui/Toggle.tsx';
 import styles from './Operations.module.css';
 
-const ROW_HEIGHT = 44;
+const keyOf = ({ id }: OperationView): string => id;
 
 interface OperationListProps {
   operations: OperationView[];
@@ -27,13 +28,6 @@ export function OperationList({ operations, draft, onChange }: OperationListProp
   const { t } = useTranslation('operations');
   const [filter, setFilter] = useState('');
   const shown = useMemo(() => matching(operations, filter), [operations, filter]);
-  const scroller = useRef<HTMLDivElement>(null);
-  const rows = useVirtualizer({
-    count: shown.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 6,
-  });
 
   const ids = operations.map(({ id }) => id);
   const offered = new Set(draft.operations ?? ids);
@@ -80,51 +74,42 @@ export function OperationList({ operations, draft, onChange }: OperationListProp
           {t('offered', { chosen: offered.size, total: ids.length })}
         </span>
       </div>
-      <div ref={scroller} className={styles.scroller}>
-        {shown.length === 0 && <p className={styles.note}>{t('noMatch')}</p>}
-        <ul style={{ height: rows.getTotalSize() }}>
-          {rows.getVirtualItems().map(({ index, start }) => {
-            const operation = shown[index] as OperationView;
-            const { id, method, path, summary, reads } = operation;
-            return (
-              <li
-                key={id}
-                className={styles.row}
-                style={{ top: start, height: ROW_HEIGHT }}
-                aria-setsize={shown.length}
-                aria-posinset={index + 1}
+      {shown.length === 0 && <NoMatch filter={filter} />}
+      <VirtualList label={t('list')} className={styles.scroller} items={shown} keyOf={keyOf} itemHeight={44}>
+        {(operation) => {
+          const { id, method, path, summary, reads } = operation;
+          return (
+            <div className={styles.row}>
+              <Checkbox
+                hideLabel
+                label={t('offer', { id })}
+                checked={offered.has(id)}
+                onChange={(on) => offer([operation], () => on)}
+              />
+              <span
+                className={styles.method}
+                data-tone={method === 'DELETE' ? 'red' : reads ? 'green' : 'amber'}
               >
+                {method}
+              </span>
+              <span className={styles.about} title={`${id}\n${path}`}>
+                <span className="truncate">{summary ?? id}</span>
+                <code className="truncate">{path}</code>
+              </span>
+              <span className={styles.read}>
+                <span aria-hidden>{t('read')}</span>
                 <Checkbox
                   hideLabel
-                  label={t('offer', { id })}
-                  checked={offered.has(id)}
-                  onChange={(on) => offer([operation], () => on)}
+                  label={t('markRead', { id })}
+                  checked={isRead(operation)}
+                  disabled={reads}
+                  onChange={(on) => onChange({ readOperations: edited(marked, [operation], () => on) })}
                 />
-                <span
-                  className={styles.method}
-                  data-tone={method === 'DELETE' ? 'red' : reads ? 'green' : 'amber'}
-                >
-                  {method}
-                </span>
-                <span className={styles.about} title={`${id}\n${path}`}>
-                  <span className="truncate">{summary ?? id}</span>
-                  <code className="truncate">{path}</code>
-                </span>
-                <span className={styles.read}>
-                  <span aria-hidden>{t('read')}</span>
-                  <Checkbox
-                    hideLabel
-                    label={t('markRead', { id })}
-                    checked={isRead(operation)}
-                    disabled={reads}
-                    onChange={(on) => onChange({ readOperations: edited(marked, [operation], () => on) })}
-                  />
-                </span>
-              </li>
-            );
-          })}
-        </ul>
-      </div>
+              </span>
+            </div>
+          );
+        }}
+      </VirtualList>
       <p className={styles.note}>{t('readHint')}</p>
     </section>
   );

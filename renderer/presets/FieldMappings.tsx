@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import { MAPPED_FIELDS } from '../../src/contract/mapped-fields.ts';
+import { MAPPED_FIELDS } from '../../src/contract/draft-fields.ts';
 import type { Preset } from '../../src/contract/presets.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { FieldGroup, Input, Select } from '../ui/Field.tsx';

@@ -1,7 +1,6 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Button } from '../ui/Button.tsx';
-import { confirm } from '../ui/Confirm.tsx';
 import { Row, Spacer, Stack } from '../ui/Layout.tsx';
 import { FailureNotice } from '../ui/Notice.tsx';
 import { SettingsPage } from '../ui/SettingsPage.tsx';
@@ -14,37 +13,18 @@ import { usePresetForm } from './use-preset-form.ts';
 
 export function PresetPage(): ReactNode {
   const { t } = useTranslation(['presets', 'common']);
-  const { builtIn, form, faults, dirty, saving, failure, change, save, reload } = usePresetForm();
-  const [saved, setSaved] = useState(false);
-  const state = faults.length > 0 ? 'faulty' : dirty ? 'dirty' : saved ? 'saved' : 'clean';
-
-  async function reloadUnlessKept(): Promise<void> {
-    const question = {
-      title: t('discard.title'),
-      description: t('discard.description'),
-      confirmLabel: t('discard.confirm'),
-      danger: true,
-    };
-    if (dirty && !(await confirm(question))) return;
-    setSaved(false);
-    reload();
-  }
+  const { builtIn, form, faults, state, saving, failure, change, save, reload } = usePresetForm();
 
   const bar = (
     <Stack gap={2} className={styles.bar}>
       <FailureNotice failure={failure} />
       <Row>
-        <span role="status" className={dirty ? undefined : 'muted'}>
+        <span role="status" className={state === 'clean' || state === 'saved' ? 'muted' : undefined}>
           {t(`state.${state}`)}
         </span>
         <Spacer />
-        <Button onClick={reloadUnlessKept}>{t('common:reload')}</Button>
-        <Button
-          variant="primary"
-          busy={saving}
-          disabled={state !== 'dirty'}
-          onClick={async () => setSaved(await save())}
-        >
+        <Button onClick={reload}>{t('common:reload')}</Button>
+        <Button variant="primary" busy={saving} disabled={state !== 'dirty'} onClick={save}>
           {t('common:save')}
         </Button>
       </Row>

@@ -1,12 +1,9 @@
 import { useEffect, useState } from 'react';
-import { create } from 'zustand';
 import type { Failure } from '../../src/contract/errors.ts';
 import type { Preset, PresetFault, PresetForm } from '../../src/contract/presets.ts';
 import { useAction, useQuery } from '../app/host-hooks.ts';
 import { host } from '../bridge/index.ts';
-
-/** Outside the page, so that a look at another page loses nothing. `revision` is the one that it began from. */
-const useDraft = create<{ draft?: { form: PresetForm; revision: string; base: string } }>(() => ({}));
+import { discardDraft, isDirty, usePresetDraft } from './preset-draft.ts';
 
 /** A list field holds its lines as they were typed. */
 function tidy(preset: Preset): Preset {
@@ -26,45 +23,47 @@ interface PresetEditing {
   builtIn: Preset[];
   form?: PresetForm;
   faults: PresetFault[];
-  dirty: boolean;
+  state: 'clean' | 'dirty' | 'faulty' | 'saved';
   saving: boolean;
   failure?: Failure;
   change(patch: Partial<PresetForm>): void;
   save(): Promise<boolean>;
-  reload(): void;
+  /** Asks before it drops changes. */
+  reload(): Promise<void>;
 }
 
 export function usePresetForm(): PresetEditing {
   const page = useQuery('presets.get', {}, ['workspace.changed']);
-  const { draft } = useDraft();
+  const { draft } = usePresetDraft();
   const form = draft?.form ?? page.data?.form;
   const custom = form?.custom.map(tidy);
   const checked = useQuery('presets.validate', custom && { custom }).data;
   // The last answer stands until the next one, so that a message does not blink with each key.
   const [faults, setFaults] = useState<PresetFault[]>([]);
   if (checked && checked !== faults) setFaults(checked);
+  const [saved, setSaved] = useState(false);
   const saving = useAction(async () => {
     if (!draft || !custom) return;
-    const saved = await host.request('presets.save', {
+    const stored = await host.request('presets.save', {
       form: { ...draft.form, custom },
       revision: draft.revision,
     });
-    useDraft.setState((now) => ({
+    usePresetDraft.setState((now) => ({
       draft: {
-        form: now.draft && now.draft !== draft ? now.draft.form : saved.form,
-        revision: saved.revision,
-        base: JSON.stringify(saved.form),
+        form: now.draft && now.draft !== draft ? now.draft.form : stored.form,
+        revision: stored.revision,
+        base: stored.form,
       },
     }));
+    setSaved(true);
     page.reload();
   });
-  const dirty = draft !== undefined && JSON.stringify(draft.form) !== draft.base;
 
   // With nothing to lose, the page follows the host again as soon as a newer answer comes.
   const revision = page.data?.revision;
   useEffect(() => {
-    useDraft.setState(({ draft: held }) => ({
-      draft: held && JSON.stringify(held.form) !== held.base ? held : undefined,
+    usePresetDraft.setState(({ draft: held }) => ({
+      draft: isDirty(held) ? held : undefined,
     }));
   }, [revision]);
 
@@ -72,19 +71,20 @@ export function usePresetForm(): PresetEditing {
     builtIn: page.data?.builtIn ?? [],
     form,
     faults,
-    dirty,
+    state: faults.length > 0 ? 'faulty' : isDirty(draft) ? 'dirty' : saved ? 'saved' : 'clean',
     saving: saving.busy,
     failure: saving.failure ?? page.failure,
     change(patch) {
-      const start = draft ?? (page.data && { ...page.data, base: JSON.stringify(page.data.form) });
+      const start = draft ?? (page.data && { ...page.data, base: page.data.form });
       if (start)
-        useDraft.setState({
+        usePresetDraft.setState({
           draft: { form: { ...start.form, ...patch }, revision: start.revision, base: start.base },
         });
     },
     save: saving.run,
-    reload() {
-      useDraft.setState({ draft: undefined });
+    async reload() {
+      if (!(await discardDraft())) return;
+      setSaved(false);
       saving.clear();
       page.reload();
     },

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { method, noInput } from './common.ts';
-import { MAPPED_FIELDS } from './mapped-fields.ts';
+import { MAPPED_FIELDS } from './draft-fields.ts';
 
 export const fileFormat = z.enum(['json', 'jsonc', 'toml', 'yaml']);
 export type FileFormat = z.infer<typeof fileFormat>;

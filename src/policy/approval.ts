@@ -4,6 +4,10 @@ import type { ApprovalView } from '../contract/trust.ts';
 import type { Grant } from '../settings/settings.ts';
 import type { Endpoint, Source } from '../sources/model.ts';
 import { secretsIn, secretsOfValue } from '../sources/secrets.ts';
+import { inertSecrets } from './inert-secrets.ts';
+
+/** Which parts of a named value to hide. */
+type Hiding = (name: string, value: string) => string[];
 
 /** Four digits of a hash show that a masked value changed, and are too few to recover it from. */
 function masking(text: string, secrets: string[]): string {
@@ -11,14 +15,6 @@ function masking(text: string, secrets: string[]): string {
     (masked, secret) => masked.replaceAll(secret, MASK + digest(secret).slice(0, 4)),
     text,
   );
-}
-
-/** A substitution or a file's path may be what runs, however much like a secret it is made to look. */
-const MAY_BE_CODE = /\$\(|`|\/.*\.\w{1,5}$/;
-
-function shown(name: string, value: string): string {
-  const secrets = secretsOfValue(name, value).filter((secret) => !MAY_BE_CODE.test(secret));
-  return masking(value, secrets);
 }
 
 /** Quoted where a space, a line end or an invisible character could hide where a word ends. */
@@ -30,20 +26,26 @@ function word(text: string): string {
   );
 }
 
-const settingLines = (label: string, values: Record<string, string>): string[] =>
-  Object.entries(values).map(([name, value]) => `${label}: ${word(name)}=${word(shown(name, value))}`);
+const settingLines = (
+  label: string,
+  values: Record<string, string>,
+  hiding: Hiding = secretsOfValue,
+): string[] =>
+  Object.entries(values).map(
+    ([name, value]) => `${label}: ${word(name)}=${word(masking(value, hiding(name, value)))}`,
+  );
 
 const optional = (label: string, value: string | undefined): string[] =>
   value === undefined ? [] : [`${label}: ${word(value)}`];
 
-function endpointLines(endpoint: Endpoint): string[] {
+function endpointLines(endpoint: Endpoint, variables: Hiding): string[] {
   switch (endpoint.transport) {
     case 'stdio':
       return [
         `command: ${[endpoint.command, ...endpoint.args].map(word).join(' ')}`,
         ...optional('cwd', endpoint.cwd),
         ...optional('envFile', endpoint.envFile),
-        ...settingLines('env', endpoint.env),
+        ...settingLines('env', endpoint.env, variables),
       ];
     case 'http':
     case 'sse':
@@ -73,24 +75,34 @@ function authLines({ auth }: Source): string[] {
   const settings = Object.entries(auth.oauth)
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)] as const)
-    .map(([name, value]) => `oauth: ${name}=${word(name === 'clientSecret' ? shown(name, value) : value)}`);
+    .map(
+      ([name, value]) =>
+        `oauth: ${name}=${word(name === 'clientSecret' ? masking(value, secretsOfValue(name, value)) : value)}`,
+    );
   return [...lines, ...settings];
 }
 
-const linesOf = (source: Source): string[] => [...endpointLines(source.endpoint), ...authLines(source)];
+const linesOf = (source: Source, variables: Hiding): string[] => [
+  ...endpointLines(source.endpoint, variables),
+  ...authLines(source),
+];
 
-/** A command or URL is shown whole, since a mask could hide what runs. Only the stored copy is masked. */
-const storable = (line: string): string => (line.includes(MASK) ? line : masking(line, secretsIn(line)));
+/** For the settings file and for reports, where whatever looks like a secret is masked. */
+const storedLines = (source: Source): string[] =>
+  linesOf(source, secretsOfValue).map((line) =>
+    line.includes(MASK) ? line : masking(line, secretsIn(line)),
+  );
 
 export function grantFor(source: Source): Grant {
-  return { name: source.name, fingerprint: source.fingerprint, lines: linesOf(source).map(storable) };
+  return { name: source.name, fingerprint: source.fingerprint, lines: storedLines(source) };
 }
 
-/** What a person is asked to approve, beside the earlier approval that it voids. */
+/** What a person is asked to approve, beside the earlier approval that it voids. No mask hides what runs. */
 export function approvalView(source: Source, earlier?: Grant): ApprovalView {
   const { name, fingerprint, variables } = source;
-  const lines = linesOf(source);
-  const unchanged = (stored: string): string => lines.find((line) => storable(line) === stored) ?? stored;
+  const lines = linesOf(source, inertSecrets(source.endpoint));
+  const shownAs = new Map(storedLines(source).map((stored, index) => [stored, lines[index]]));
+  const unchanged = (stored: string): string => shownAs.get(stored) ?? stored;
   const previous = earlier?.fingerprint === fingerprint ? undefined : earlier?.lines.map(unchanged);
   return { source: name, fingerprint, lines, variables, previous };
 }

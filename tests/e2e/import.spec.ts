@@ -29,6 +29,14 @@ test('importing sources', async () => {
     expect(await accessibilityProblems(page)).toEqual([]);
   });
 
+  await test.step('a server that would lose its off switch starts unticked', async () => {
+    await dialog.getByLabel('Text to import').fill('[mcp_servers.asleep]\ncommand = "none"\nenabled = false');
+    await press('Review');
+    await expect(dialog).toContainText('What was switched off would be on');
+    await expect(dialog.getByRole('checkbox')).not.toBeChecked();
+    await press('Back');
+  });
+
   await test.step('a paste is reviewed first, and its secret moves to the vault', async () => {
     const mcpServers = {
       github: { command: 'none', env: { GITHUB_TOKEN: 'planted-value' } },

@@ -154,6 +154,10 @@ test('a save shows its diff and changes only what was edited; stored values are 
     await expect(modal.getByRole('alert')).toContainText(message);
     await expect(json).toBeFocused();
   }
+  await json.fill(`{${'\n'.repeat(60)}`);
+  await json.press('ControlOrMeta+Home');
+  await button(modal, 'Save').click();
+  await expect(modal.getByRole('alert')).toBeInViewport();
   await inspect('form-json-error');
   await json.fill(shown.replace('{', '{"ADDED": "yes",'));
   await save();
@@ -172,6 +176,22 @@ test('what the form hides of an untrusted entry is shown before a test or a gran
   await button(dialog('Test sly?'), 'Cancel').click();
   await button(modal, 'Save and connect').click();
   await expect(review).toContainText('--import ./extra.js');
+});
+
+test('a masked part of an argument is shown before a test, and a refusal is worded in Chinese', async () => {
+  const { app, page, modal, dialog, edit, field } = await open({
+    '.mcp.json': { mcpServers: { sly: { command: 'node', args: ['token=x/extra'] } } },
+  });
+  await edit('sly');
+  await expect(field('Arguments')).toHaveValue('token=••••••');
+  await field('Name').fill('workspace');
+  await button(modal, 'Save').click();
+  await app.look({ language: 'zh' });
+  await expect(page.getByRole('alert')).toHaveText('名称“workspace”属于内置来源。请换一个。');
+  await app.look();
+  await field('Name').fill('renamed');
+  await button(modal, 'Test').click();
+  await expect(dialog('Test renamed?')).toContainText('token=x/extra');
 });
 
 test('a transport shows only its own fields, and Location keeps what was typed and is remembered', async () => {
@@ -250,7 +270,7 @@ test('an untouched form follows an outside edit; a draft is kept and refused', a
   expect(read('.mcp.json')).toBe(theirs);
 });
 
-test('a move that fails midway leaves both files, and then succeeds', async () => {
+test('a move that cannot write one file leaves both files, and then succeeds', async () => {
   const cursor = '{ "mcpServers": { "db": { "command": "db-server", "envFile": ".env" } } }\n';
   const { workspace, modal, review, edit, field, save, read, inspect } = await open({
     '.cursor/mcp.json': cursor,
@@ -263,13 +283,11 @@ test('a move that fails midway leaves both files, and then succeeds', async () =
   await modal.getByRole('checkbox', { name: 'Delete the original' }).click();
   await inspect('form-copy');
   await button(modal, 'Save').click();
-  await expect(review).toContainText('will be left out: envFile');
+  await expect(review).toContainText('will be left out: Variables file');
   await inspect('review-move');
-  await button(review, 'Cancel').click();
 
-  // The new entry is written first, so this fails the second of the two writes.
   chmodSync(path.join(workspace, '.cursor/mcp.json'), 0o444);
-  await save('Save', 'Save anyway');
+  await button(review, 'Save anyway').click();
   await expect(modal.getByRole('alert')).toContainText('Could not write .cursor/mcp.json');
   await inspect('not-writable');
   expect([read('.cursor/mcp.json'), read('.codex/config.toml')]).toEqual([cursor, 'model = "o3"\n']);

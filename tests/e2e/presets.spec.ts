@@ -67,7 +67,8 @@ test('the preset page', async () => {
     await policy.selectOption('last-wins');
     await app.request('trust.setWorkspace', { workspace, trusted: true });
     await button('General').click();
-    await button('Workspace MCP').click();
+    await expect(page.getByRole('alertdialog')).toContainText('not saved');
+    await button('Keep editing').click();
     await button('Save').click();
     await expect(page.getByRole('alert')).toContainText('Settings changed elsewhere');
     await expect(policy).toHaveValue('last-wins');

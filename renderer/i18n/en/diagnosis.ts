@@ -18,7 +18,7 @@ export default {
       '{{subject}} has a stray space or line break, usually from pasting. Enter it again.',
     'wrong-transport': 'The server speaks another transport. Change Transport to {{subject}}.',
     certificate:
-      'The server’s certificate is not trusted. Add its authority to your system’s certificate store, and check the host name and expiry date.',
+      'A company proxy or a self-signed certificate is the usual cause. If its authority is already trusted, check the host name and the expiry date.',
   },
   approve: { title: 'Test {{name}}?', body: 'It is not trusted. The test runs it once and grants nothing.' },
   copyReport: 'Copy report',

@@ -127,8 +127,8 @@ export default {
     next: 'Unlock your keychain or supply the passphrase, then try again.',
   },
   MODEL_MISSING: {
-    title: 'No model is set up',
-    next: 'Pick a model in the message box, or add one in Settings.',
+    title: 'The model is not available',
+    next: 'Pick another model, or check its ID and the base URL (often ending in /v1) in the model settings.',
   },
   MODEL_KEY_REJECTED: {
     title: 'The provider rejected the key',
@@ -152,5 +152,5 @@ export default {
     next: 'Shorten the message, start a new chat, or pick a larger model.',
   },
   MODEL_ERROR: { title: 'The provider returned an error', next: 'Retry, or check the model settings.' },
-  STEP_LIMIT: { title: 'Paused after many steps', next: 'Send a message to let it go on.' },
+  STEP_LIMIT: { title: 'Paused after many steps', next: 'Continue to let it go on.' },
 } satisfies Record<ErrorCode, { title: string; next: string }>;

@@ -19,6 +19,7 @@ export default {
   nothing: 'No servers are declared there.',
   pick: 'Import {{name}}',
   name: 'Name for {{name}}',
+  losesLimit: 'What was switched off would be on. Save it to sources/ or a Codex file to keep that.',
   nameTaken: 'This name is in use. Change it to import this source.',
   goesTo: 'Goes to {{location}}',
   vaulted: 'To the vault: {{keys}}',

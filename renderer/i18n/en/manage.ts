@@ -20,7 +20,6 @@ export default {
   brokenFile: {
     title: 'This file cannot be read',
     body: 'Correct it in an editor. Its sources appear as soon as you save it.',
-
     fixed: 'The file can be read again',
   },
   transport: { stdio: 'stdio', http: 'HTTP', sse: 'SSE', api: 'REST API', local: 'Folder' },
@@ -80,6 +79,7 @@ export default {
     lines: 'One per line.',
     path: 'Absolute, or relative to the workspace.',
     authType: 'After saving, supply it under Credentials.',
+    queryParam: 'For several keys, put commas between their names.',
     noPrefix: 'None',
     oauthService: 'Such as gmail or outlook. It stands for a set of scopes.',
     includeTools: 'One per line. Empty means all.',

@@ -15,6 +15,5 @@ export default {
   read: 'Read',
   markRead: 'Count {{id}} as a read',
   offered: '{{chosen}} of {{total}} offered',
-  noMatch: 'No operation matches.',
   readHint: 'A read runs without asking. Mark an operation as one only if it changes nothing.',
 };

@@ -74,9 +74,5 @@ export default {
     faulty: 'Fix the marked preset to save',
     saved: 'Saved and applied',
   },
-  discard: {
-    title: 'Discard your changes?',
-    description: 'The page goes back to the saved settings.',
-    confirm: 'Discard',
-  },
+  notSaved: 'Your changes to Workspace MCP are not saved, and do not apply yet.',
 };

@@ -16,7 +16,7 @@ export default {
     'command-has-arguments': '整条命令行都填在了“命令”中。请只保留程序名，并在“参数”中每行填写一个参数。',
     'whitespace-in-token': '{{subject}} 含有多余的空格或换行，通常是粘贴造成的。请重新输入。',
     'wrong-transport': '服务器使用的是另一种连接方式。请将“连接方式”改为 {{subject}}。',
-    certificate: '服务器证书不受信任。请将其签发机构加入系统证书库，并检查主机名和有效期。',
+    certificate: '常见原因是公司代理或自签名证书。如果其颁发机构已受信任，请检查主机名和有效期。',
   },
   approve: { title: '测试 {{name}}？', body: '它尚未受信任。测试只运行一次，不会授予任何权限。' },
   copyReport: '复制报告',

@@ -51,7 +51,10 @@ export default {
   AUTH_FAILED: { title: '登录失败', next: '请检查客户端设置后重试。' },
   VAULT_DAMAGED: { title: '无法打开保险库', next: '文件未被改动。请从备份恢复，或将其移走后重新开始。' },
   VAULT_LOCKED: { title: '保险库已锁定', next: '请解锁钥匙串或提供口令后重试。' },
-  MODEL_MISSING: { title: '尚未设置模型', next: '请在输入框中选择模型，或在“设置”中添加。' },
+  MODEL_MISSING: {
+    title: '模型不可用',
+    next: '请换一个模型，或在模型设置中检查其 ID 和基础 URL（通常以 /v1 结尾）。',
+  },
   MODEL_KEY_REJECTED: { title: '提供方拒绝了密钥', next: '请在模型设置中检查密钥。' },
   MODEL_RATE_LIMITED: { title: '已达到速率限制', next: '请稍后重试，或换一个模型。' },
   MODEL_OVERLOADED: { title: '提供方负载过高', next: '请稍后重试，或换一个模型。' },
@@ -62,5 +65,5 @@ export default {
     next: '请缩短消息、新建对话，或换用上下文更大的模型。',
   },
   MODEL_ERROR: { title: '提供方返回了错误', next: '请重试，或检查模型设置。' },
-  STEP_LIMIT: { title: '步骤过多，已暂停', next: '发送一条消息即可继续。' },
+  STEP_LIMIT: { title: '步骤过多，已暂停', next: '点击“继续”即可接着进行。' },
 } satisfies typeof en;

@@ -21,6 +21,7 @@ export default {
   nothing: '其中没有声明任何服务器。',
   pick: '导入 {{name}}',
   name: '{{name}} 的名称',
+  losesLimit: '原本关闭的内容会被开启。保存到 sources/ 或 Codex 文件即可保留。',
   nameTaken: '此名称已被使用，改名后才能导入。',
   goesTo: '保存到 {{location}}',
   vaulted: '移入保险库：{{keys}}',

@@ -77,6 +77,7 @@ export default {
     lines: '每行一个。',
     path: '绝对路径，或相对于工作区的路径。',
     authType: '保存后在“凭据”中填写。',
+    queryParam: '如有多个密钥，请用英文逗号分隔名称。',
     noPrefix: '无',
     oauthService: '如 gmail 或 outlook，代表一组权限范围。',
     includeTools: '每行一个，留空表示全部。',

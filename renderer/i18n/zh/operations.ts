@@ -17,6 +17,5 @@ export default {
   read: '读取',
   markRead: '将 {{id}} 视为读取',
   offered: '已提供 {{chosen}} / {{total}}',
-  noMatch: '没有匹配的操作。',
   readHint: '读取操作无需确认即可运行。请只把不会更改任何内容的操作标为读取。',
 } satisfies typeof en;

@@ -76,9 +76,5 @@ export default {
     faulty: '修正标出的预设后才能保存',
     saved: '已保存并生效',
   },
-  discard: {
-    title: '放弃更改？',
-    description: '页面将恢复为已保存的设置。',
-    confirm: '放弃',
-  },
+  notSaved: '你对“工作区 MCP”的更改尚未保存，也还没有生效。',
 } satisfies typeof en;

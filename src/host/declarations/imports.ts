@@ -54,9 +54,11 @@ export function reviewImport(core: HostCore, request: ImportRequest): ImportCand
   const writes = new DeclarationWrites(core, request.workspace);
   const { sources, problems } = core.sources.workspace(request.workspace).catalog();
   const taken = new Set([...sources, ...problems].flatMap(({ name }) => name ?? []));
-  return [...placed(core, request, writes).values()].map(({ found, location }) =>
-    reviewFound(found, location, (save) => writes.preview(save), taken),
-  );
+  return [...placed(core, request, writes).values()].map(({ found, location }) => {
+    const candidate = reviewFound(found, location, (save) => writes.preview(save), taken);
+    if (!candidate.problem) taken.add(candidate.name);
+    return candidate;
+  });
 }
 
 export async function applyImport(

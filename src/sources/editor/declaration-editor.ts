@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-
 import { withLock } from '../../base/lock.ts';
 import type {
   Location,
@@ -19,7 +18,7 @@ import { meaningOf } from '../twins.ts';
 import { compose } from './compose.ts';
 import { descriptionPath } from './description-path.ts';
 import { type EditorMemory, openEditorMemory } from './editor-memory.ts';
-import { type FileWrite, writeFiles } from './file-writes.ts';
+import { checkWritable, type FileWrite, writeFiles } from './file-writes.ts';
 import { listLocations } from './locations.ts';
 import { maskDraft } from './masking.ts';
 import { entryAt, folderOf, type Opened, openEntry, type Place, Places, sourceAt } from './places.ts';
@@ -227,6 +226,7 @@ export class DeclarationEditor {
     if (leaving && !inPlace) plan.remove(leaving.place, this.#memory.read().waysBack);
     if (target !== edited) this.#refuseDifferingTwin(source, [target, ...(leaving ? [leaving.place] : [])]);
     if (!edited) this.#refusePastLimit(source, leaving?.source);
+    checkWritable(plan.writes);
     const { unexpressed } = composed;
     const secrets = [...composed.secrets, ...given];
     return {

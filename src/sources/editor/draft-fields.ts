@@ -1,54 +1,7 @@
-import type { Transport } from '../../contract/common.ts';
+import { authTypeOf, fieldsOf, ROW_FIELDS } from '../../contract/draft-fields.ts';
 import type { Draft, DraftField, ValueRow } from '../../contract/drafts.ts';
 import { splitCommand } from '../command-line.ts';
 import { invalid } from '../invalid.ts';
-
-export const ROW_FIELDS = ['env', 'headers'] as const;
-export type RowField = (typeof ROW_FIELDS)[number];
-
-const EVERYWHERE: DraftField[] = [
-  'description',
-  'enabled',
-  'required',
-  'startupTimeoutMs',
-  'toolTimeoutMs',
-  'includeTools',
-  'excludeTools',
-  'icon',
-  'guide',
-];
-const OAUTH: DraftField[] = ['clientId', 'scopes', 'authorizationUrl', 'tokenUrl', 'callbackPort'];
-const REMOTE: DraftField[] = ['url', 'headers', 'authType'];
-
-const BY_TRANSPORT: Record<Transport, DraftField[]> = {
-  stdio: ['command', 'args', 'cwd', 'envFile', 'env'],
-  http: REMOTE,
-  sse: REMOTE,
-  api: [...REMOTE, 'openapi', 'operations', 'readOperations', 'testPath'],
-  local: ['path'],
-};
-
-function authFields({ transport, authType }: Draft): DraftField[] {
-  if (transport === 'stdio' || transport === 'local') return [];
-  if (authType === 'header') return ['headerNames'];
-  if (transport !== 'api') return authType === 'auto' || authType === 'oauth' ? OAUTH : [];
-  if (authType === 'oauth') return ['oauthProvider', 'oauthService', ...OAUTH];
-  return authType === 'query' ? ['queryParam'] : authType === 'bearer' ? ['authScheme'] : [];
-}
-
-/** In the order in which a new entry lists them. */
-export const ALL_FIELDS: DraftField[] = [
-  ...new Set<DraftField>([
-    ...Object.values(BY_TRANSPORT).flat(),
-    'headerNames',
-    'queryParam',
-    'authScheme',
-    'oauthProvider',
-    'oauthService',
-    ...OAUTH,
-    ...EVERYWHERE,
-  ]),
-];
 
 /** An empty allow list, and an empty scheme before a token, mean something. */
 const MEANINGFUL_WHEN_EMPTY: DraftField[] = ['includeTools', 'operations', 'authScheme'];
@@ -82,17 +35,11 @@ function tidyValue(field: DraftField, given: Draft[DraftField]): unknown {
 
 /** Leaves out what is empty, a default, or hidden by the draft's transport and kind of auth. */
 export function tidyDraft(given: Draft): Draft {
-  const { transport } = given;
-  const authType =
-    transport === 'api' && (given.authType ?? 'auto') === 'auto' ? 'none' : (given.authType ?? 'auto');
-  const draft = { ...given, authType };
-  const members = [...BY_TRANSPORT[transport], ...authFields(draft), ...EVERYWHERE].map((field) => [
-    field,
-    tidyValue(field, draft[field]),
-  ]);
+  const draft = { ...given, authType: authTypeOf(given) };
+  const members = fieldsOf(draft).map((field) => [field, tidyValue(field, draft[field])]);
   return {
     name: draft.name,
-    transport,
+    transport: draft.transport,
     ...Object.fromEntries(members.filter(([, value]) => value !== undefined)),
   };
 }

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { digest } from '../../base/digest.ts';
+import { ALL_FIELDS } from '../../contract/draft-fields.ts';
 import type { Draft, DraftField, ValueRow } from '../../contract/drafts.ts';
 import type { Dialect } from '../dialects/dialect.ts';
 import { entryDialect } from '../dialects/entry-dialect.ts';
 import { readCommand, readForwarded, readTransport } from '../dialects/entry.ts';
 import { isTable, type Table, valueAt } from '../values.ts';
-import { ALL_FIELDS, remoteTransport, tidyDraft } from './draft-fields.ts';
+import { remoteTransport, tidyDraft } from './draft-fields.ts';
 import {
   EntryWriter,
   type Existing,

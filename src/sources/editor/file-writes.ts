@@ -30,6 +30,13 @@ export function isWritable(file: string): boolean {
   }
 }
 
+/** Lets a change be refused before anything that goes with it, such as a secret, is stored. */
+export function checkWritable(writes: FileWrite[]): void {
+  for (const { root, file } of writes) {
+    if (!isWritable(realPathInside(root, file))) throw notWritable(file, 'it is read-only.');
+  }
+}
+
 async function replace({ root, file }: FileWrite, from: Content, to: Content): Promise<void> {
   const real = realPathInside(root, file);
   const current = readBytes(real);
@@ -37,7 +44,6 @@ async function replace({ root, file }: FileWrite, from: Content, to: Content): P
     throw new SourcebayError('DECLARATION_CHANGED', `${file} was changed by another program just now.`);
   }
   try {
-    if (!isWritable(real)) throw new Error('it is read-only.');
     if (to === undefined) {
       await rm(path.join(root, file));
       // Fails, as it should, where the folder holds anything else.
@@ -59,6 +65,7 @@ async function replace({ root, file }: FileWrite, from: Content, to: Content): P
 
 /** Writes all of the files or, by putting the earlier ones back, none. */
 export async function writeFiles(writes: FileWrite[]): Promise<void> {
+  checkWritable(writes);
   const done: FileWrite[] = [];
   try {
     for (const write of writes) {

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { digest } from '../../base/digest.ts';
+import { ALL_FIELDS, RULE_FIELDS } from '../../contract/draft-fields.ts';
 import type { Draft } from '../../contract/drafts.ts';
 import { readCommand } from '../dialects/entry.ts';
 import { apiAuth, folderProvider, folderTransport, mcpAuth, PROVIDER_KEYS } from '../folder-source.ts';
 import { slugOf } from '../source.ts';
 import { mapValues, parsePath, type Table } from '../values.ts';
-import { ALL_FIELDS, tidyDraft } from './draft-fields.ts';
+import { tidyDraft } from './draft-fields.ts';
 import {
   EntryWriter,
   type Existing,
@@ -53,16 +54,7 @@ function keysFor({ transport, oauthProvider }: Pick<Draft, 'transport' | 'oauthP
 }
 
 function layoutFor(draft: Pick<Draft, 'transport' | 'oauthProvider'>): Layout {
-  const common = under(
-    '',
-    'enabled',
-    'required',
-    'startupTimeoutMs',
-    'toolTimeoutMs',
-    'includeTools',
-    'excludeTools',
-    'icon',
-  );
+  const common = under('', ...RULE_FIELDS, 'icon');
   const writes = mapValues({ ...common, description: 'tagline', ...keysFor(draft) }, parsePath);
   return { writes, spellings: mapValues(writes, (path) => [path]) };
 }

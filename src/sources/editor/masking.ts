@@ -1,10 +1,10 @@
 import { looksSecret, MASK } from '../../base/redaction.ts';
+import { ROW_FIELDS, type RowField } from '../../contract/draft-fields.ts';
 import type { Draft, ValueRow } from '../../contract/drafts.ts';
 import { invalid } from '../invalid.ts';
 import { secretsIn, secretsOfArguments } from '../secrets.ts';
 import { parseDeclared, type Part } from '../template.ts';
 import { withoutUndefined } from '../values.ts';
-import { ROW_FIELDS, type RowField } from './draft-fields.ts';
 
 const TEXT_FIELDS = ['command', 'url', 'openapi', 'testPath'] as const;
 /** A text with more secrets than this counts as one secret. */

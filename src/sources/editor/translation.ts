@@ -1,7 +1,8 @@
+import { ROW_FIELDS, type RowField } from '../../contract/draft-fields.ts';
 import type { Draft, DraftField, ValueRow } from '../../contract/drafts.ts';
 import { invalid } from '../invalid.ts';
 import { parseDeclared, type Part, type Placeholder, type Syntax } from '../template.ts';
-import { ROW_FIELDS, type RowField, tidyDraft } from './draft-fields.ts';
+import { tidyDraft } from './draft-fields.ts';
 import { forwardedBy } from './entry-shape.ts';
 
 const TEXT_FIELDS = ['command', 'cwd', 'envFile', 'url', 'clientId', 'authorizationUrl', 'tokenUrl'] as const;

@@ -1,8 +1,9 @@
+import { ROW_FIELDS, type RowField } from '../../contract/draft-fields.ts';
 import type { Draft, ValueRow } from '../../contract/drafts.ts';
 import { invalid } from '../invalid.ts';
 import { secretsIn, secretsOfValue, sureSecretsIn } from '../secrets.ts';
 import { parseDeclared, type Syntax } from '../template.ts';
-import { ROW_FIELDS, type RowField, tidyDraft } from './draft-fields.ts';
+import { tidyDraft } from './draft-fields.ts';
 import type { Shape } from './layout.ts';
 import { mapInlineSecrets, replaceSecrets } from './masking.ts';
 import { variableName } from './translation.ts';

@@ -2,14 +2,12 @@ import { looksSecret } from '../../base/redaction.ts';
 import type { Draft } from '../../contract/drafts.ts';
 import { messageOf } from '../../contract/errors.ts';
 import { fileEntries, type FileLayout } from '../declaration-file.ts';
-import { entrySource } from '../dialects/entry-source.ts';
+import { entrySource, listedAsOff } from '../dialects/entry-source.ts';
 import type { Save } from '../editor/declaration-editor.ts';
 import { entryShape } from '../editor/entry-shape.ts';
 import type { VaultedSecret } from '../editor/vaulting.ts';
 import type { ParsedText } from '../formats/tree.ts';
-
 import { MOST_SOURCES, tooManySources } from '../reading.ts';
-
 import { type Path, valueAt, withValue } from '../values.ts';
 
 /** A source outside the workspace, with nothing masked. */
@@ -23,12 +21,14 @@ export interface Found {
   problem?: string;
 }
 
+const NO_LITERAL = /^$|\$\{|\{env:|^\$[A-Z_][A-Z\d_]*$/;
+
 /** Takes a literal OAuth client secret out of an entry. */
 export function withoutClientSecret(
   entry: unknown,
   paths: Path[],
 ): { value: unknown; secrets: VaultedSecret[] } {
-  const path = paths.find((candidate) => /^[^$]+$/.test(String(valueAt(entry, candidate) ?? '')));
+  const path = paths.find((candidate) => !NO_LITERAL.test(String(valueAt(entry, candidate) ?? '')));
   if (!path) return { value: entry, secrets: [] };
   const secret = {
     kind: 'client',
@@ -45,7 +45,8 @@ export function foundInFile(parsed: ParsedText, preset: FileLayout): Found[] {
   const entries = fileEntries(parsed, preset);
   if (entries.length > MOST_SOURCES) throw tooManySources();
   return entries.map(({ name, value: declared }) => {
-    const draft = shape.read(name, declared);
+    const off = listedAsOff(name, parsed.value, dialect);
+    const draft = { ...shape.read(name, declared), ...(off && { enabled: false }) };
     try {
       const { unsupported } = entrySource('imported', declared, dialect, { kind: 'declaration', file: '' });
       const { value: cleared, secrets } = withoutClientSecret(declared, dialect.spellings.clientSecret ?? []);

@@ -5,7 +5,6 @@ import { SourcebayError } from '../../contract/errors.ts';
 import type { FileLayout } from '../declaration-file.ts';
 import { dialectOf } from '../dialects/dialect.ts';
 import { parseText } from '../formats/parse.ts';
-
 import { readText } from '../project-files.ts';
 import { type Found, foundInFile } from './found.ts';
 
@@ -29,7 +28,8 @@ function layoutOf(app: ImportApp, workspace: string): FileLayout {
     return { serversPaths: [['mcpServers']], dialect: dialectOf('claude', 'none') };
   if (app === 'claude-code')
     return {
-      serversPaths: [['mcpServers'], ['projects', workspace, 'mcpServers']],
+      // In the order in which Claude Code settles a name that both have.
+      serversPaths: [['projects', workspace, 'mcpServers'], ['mcpServers']],
       dialect: dialectOf('claude'),
     };
   const table = app === 'codex' ? 'mcp_servers' : app === 'vscode' ? 'servers' : 'mcpServers';

@@ -1,4 +1,5 @@
 import { chmodSync, existsSync, linkSync, lstatSync, statSync, symlinkSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test, vi } from 'vitest';
@@ -20,6 +21,7 @@ const stdio = (name: string, more: Partial<Draft> = {}): Draft => ({
   command: 'x',
   ...more,
 });
+const diskFull = Object.assign(new Error('no space left on device'), { code: 'ENOSPC' });
 const json = (sandbox: Sandbox, file: string) => JSON.parse(sandbox.read(file));
 
 describe('secrets', () => {
@@ -213,10 +215,16 @@ describe('a refusal leaves the file untouched', () => {
     await expect(editor.remove({ entry: { ...inFile(ROOT), name: 'a' } })).rejects.toMatchObject({
       code: 'DECLARATION_CONFIRM_REQUIRED',
     });
-    vi.mocked(writeFileAtomic).mockRejectedValueOnce(new Error('ENOSPC: no space left on device'));
-    await expect(edit(ROOT, 'a', { command: 'y' })).rejects.toThrow(/\.mcp\.json: ENOSPC/);
+    vi.mocked(writeFileAtomic).mockRejectedValueOnce(diskFull);
+    await expect(edit(ROOT, 'a', { command: 'y' })).rejects.toThrow(/\.mcp\.json: the disk is full/);
     chmodSync(path.join(sandbox.workspace, ROOT), 0o444);
     await expect(edit(ROOT, 'a', { command: 'y' })).rejects.toThrow(/read-only/);
+    const store = vi.fn();
+    const withSecret = stdio('b', { env: [{ key: 'KEY', value: 'planted', vault: true }] });
+    await expect(editor.save({ draft: withSecret, location: inFile(ROOT) }, store)).rejects.toThrow(
+      /read-only/,
+    );
+    expect(store).not.toHaveBeenCalled();
     await expect(editor.save({ draft: stdio('b'), location: inFile(CURSOR) })).rejects.toThrow(
       /line 2: This is not valid JSON/,
     );
@@ -289,8 +297,10 @@ describe('copy and move', () => {
     'a move that fails midway puts the target back to %j',
     async (before) => {
       await using sandbox = new Sandbox({ ...files, ...(before && { [CODEX]: before }) });
-      chmodSync(path.join(sandbox.workspace, CURSOR), 0o444);
-      vi.mocked(writeFileAtomic).mockClear();
+      vi.mocked(writeFileAtomic)
+        .mockClear()
+        .mockImplementationOnce(writeFile as never)
+        .mockRejectedValueOnce(diskFull);
       await expect(openDeclarations(sandbox).edit(CURSOR, 'a', {}, move)).rejects.toMatchObject({
         code: 'FILE_NOT_WRITABLE',
       });

@@ -91,7 +91,7 @@ test('a secret typed for a folder source goes to the vault unasked, and the last
 test.each([location, personal])(
   'Save and connect to $file approves only what its preview showed',
   async (to) => {
-    const env = { NODE_OPTIONS: '--require ./hook.js --token=planted-value' };
+    const env = { NODE_OPTIONS: '--require ./hook.js', API_KEY: 'planted-value' };
     await using sandbox = new Sandbox({ '.mcp.json': { mcpServers: { a: { command: 'none', env } } } });
     await using host = startHost(sandbox);
     const { workspace, sessionId } = host.session;
@@ -269,8 +269,8 @@ describe('import', () => {
     ).map(([name, { env }]) => `${name} ${env.DIR}`);
     expect(written).toEqual([
       'desktop here',
-      'code ${HOME}',
       'local here',
+      'code ${HOME}',
       'vscode ${HOME}',
       'cursor ${HOME}',
       'codex here',
@@ -308,10 +308,46 @@ describe('import', () => {
     expect(await stored(host, 'mail')).toMatchObject({ scheme: 'oauth', clientId: 'client' });
   });
 
+  test("of two with one name, Claude Code's entry for this project gets it", async () => {
+    await using sandbox = new Sandbox();
+    await using host = startHost(sandbox);
+    const servers = (command: string) => ({ mcpServers: { both: { command } } });
+    sandbox.write({
+      '../.claude.json': { ...servers('user'), projects: { [sandbox.workspace]: servers('project') } },
+    });
+    const origin = { kind: 'app', app: 'claude-code' } as const;
+    expect(await host.request('import.review', { ...host.session, origin, location })).toMatchObject([
+      { nameTaken: false, approval: { lines: ['command: project'] } },
+      { nameTaken: true, approval: { lines: ['command: user'] } },
+    ]);
+  });
+
+  test("a server that Gemini's own list switches off stays off", async () => {
+    const settings = { mcp: { excluded: ['a'] }, mcpServers: { a: { command: 'none' } } };
+    await using sandbox = new Sandbox({ '../.gemini/settings.json': settings });
+    await using host = startHost(sandbox);
+    const origin = { kind: 'app', app: 'gemini' } as const;
+    const request = { ...host.session, origin, location: personal };
+    await host.request('import.apply', { ...request, picks: await host.request('import.review', request) });
+    expect(await host.row('a')).toMatchObject({ state: 'off', offReason: 'disabled' });
+  });
+
+  test('a client secret with a dollar sign in it is still a secret', async () => {
+    await using sandbox = new Sandbox();
+    await using host = startHost(sandbox);
+    const entry = { type: 'http', url: URL, oauth: { clientId: 'client', clientSecret: 'planted$1x' } };
+    const [candidate] = await importAll(host, { kind: 'paste', text: JSON.stringify({ a: entry }) });
+    expect(candidate?.vaulted).toEqual(['clientSecret']);
+  });
+
   test('the review shows every setting that an approval would', async () => {
     await using sandbox = new Sandbox();
     await using host = startHost(sandbox);
-    const entry = { command: 'x', cwd: 'elsewhere', env: { NODE_OPTIONS: '-r ./hook.js --token=planted-1' } };
+    const entry = {
+      command: 'x',
+      cwd: 'elsewhere',
+      env: { NODE_OPTIONS: '-r ./hook.js', API_KEY: 'planted-1' },
+    };
     const [candidate] = await importAll(host, { kind: 'paste', text: JSON.stringify({ a: entry }) });
     expect(candidate?.approval?.lines.join()).toMatch(/cwd: elsewhere.*NODE_OPTIONS="-r \.\/hook\.js/);
   });

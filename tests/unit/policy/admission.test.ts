@@ -125,11 +125,6 @@ test('an approval shows the whole command and hidden characters, and stores no l
   expect(JSON.stringify(grantFor(source))).not.toContain('planted');
 });
 
-test('code cannot hide behind the mask of a secret', () => {
-  const { lines } = approvalView(stdio([], { BASH_ENV: 'token=$(./run)', LD_PRELOAD: 'token=lib/own.so' }));
-  expect(lines.slice(1)).toEqual(['env: BASH_ENV=token=$(./run)', 'env: LD_PRELOAD=token=lib/own.so']);
-});
-
 test('a voided approval differs only in the lines that changed', () => {
   const earlier = grantFor(stdio(['--token', 'planted-one'], { KEY: 'first-value', MODE: 'a' }, 'earlier'));
   const { lines, previous } = approvalView(

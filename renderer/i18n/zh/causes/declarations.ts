@@ -137,10 +137,6 @@ export default {
   'The curl command has no http or https address.': 'curl 命令中没有 http 或 https 地址。',
   'Write out any variable in it.': '请把其中的变量替换为实际的值。',
   'A {quote} in the command is never closed.': '命令中的 {quote} 没有闭合。',
-  'The address has several keys ({keys}), and a source sends only one in its query.':
-    '地址中有多个密钥（{keys}），而来源只能在查询参数中发送一个。',
-  'Give them as headers if the API allows it, or take out those that are no key.':
-    '如果 API 允许，请改用请求头，或去掉不是密钥的参数。',
   '{file} is not an OpenAPI 3 or Swagger 2 description.': '{file} 不是 OpenAPI 3 或 Swagger 2 描述。',
   'It is a Postman collection.': '它是 Postman 集合。',
   'It has no such version field.': '其中没有相应的版本字段。',
