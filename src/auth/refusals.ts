@@ -6,7 +6,7 @@ import { oauthOf, type Target } from './target.ts';
 /** `details.question` says which card can put it right. */
 export function authRequired(target: Target, cause?: string): SourcebayError {
   const signIn = oauthOf(target) !== undefined;
-  const need = `${target.owner.source} needs ${signIn ? 'you to sign in' : cause ? 'a new credential' : 'a credential'}.`;
+  const need = `It needs ${signIn ? 'you to sign in' : cause ? 'a new credential' : 'a credential'}.`;
   return new SourcebayError('AUTH_REQUIRED', cause ? `${need} ${cause}` : need, {
     details: { question: signIn ? 'sign-in' : 'credential' },
   });

@@ -35,6 +35,8 @@ export class CredentialStore {
   readonly #holders: JsonStore<z.infer<typeof holders>>;
   /** What each target held when it was last read. */
   readonly #lastRead = new Map<string, Held>();
+  /** The owners that were turned away by a vault that would not open. */
+  readonly #stopped = new Map<string, Owner>();
   #unreadable = false;
   #announced?: Entries;
 
@@ -47,7 +49,8 @@ export class CredentialStore {
 
   async read(target: Target): Promise<Held | undefined> {
     if (target.auth.kind === 'none') return undefined;
-    const entries = await (target.auth.kind === 'auto' ? this.#entriesFor(target.owner) : this.#entries());
+    const { owner, auth } = target;
+    const entries = await (auth.kind === 'auto' ? this.#entriesFor(owner) : this.#entries(owner));
     const version = valueIn(entries, idOf(target, 'credential'));
     if (version === undefined) return undefined;
     const last = this.#lastRead.get(target.key);
@@ -124,10 +127,12 @@ export class CredentialStore {
     if (await this.#holdsAny(owner)) await this.#vault.deleteWhere((entry) => this.#belongs(entry, owner));
   }
 
-  /** Names each source whose secrets were changed, by this process or another. */
+  /** Names each source whose secrets were changed, by this process or another, or can be read again. */
   watch(onChange: (change: CredentialChange) => void): Undo {
     const announce = (entries: Entries): void => {
-      const changes = changesBetween(this.#announced ?? NOTHING, entries);
+      const freed = [...this.#stopped.values()].map((owner) => ({ ...owner, accountEnded: false }));
+      const changes = [...changesBetween(this.#announced ?? NOTHING, entries), ...freed];
+      this.#stopped.clear();
       this.#announced = entries;
       this.#unreadable = false;
       changes.forEach(onChange);
@@ -161,7 +166,7 @@ export class CredentialStore {
     });
   }
 
-  async #entries(): Promise<Entries> {
+  async #entries(needer?: Owner): Promise<Entries> {
     try {
       const entries = await this.#vault.entries();
       this.#announced ??= entries;
@@ -169,6 +174,7 @@ export class CredentialStore {
       return entries;
     } catch (error) {
       this.#unreadable = true;
+      if (needer) this.#stopped.set(ownerKey(needer), needer);
       throw error;
     }
   }
@@ -176,7 +182,7 @@ export class CredentialStore {
   /** For a source that may have no secret at all. It does not ask a locked keychain again at every call. */
   async #entriesFor(owner: Owner): Promise<Entries> {
     if (this.#unreadable && !this.#everStored(owner)) return NOTHING;
-    return this.#entries().catch((error: unknown) => {
+    return this.#entries(owner).catch((error: unknown) => {
       if (this.#everStored(owner)) throw error;
       return NOTHING;
     });

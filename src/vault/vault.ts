@@ -40,10 +40,11 @@ export class Vault {
   readonly file: string;
   readonly #keys: KeySources;
   readonly #loads = new SingleFlight<Entries>();
-  readonly #written = new Emitter();
+  readonly #changed = new Emitter();
   #key?: VaultKey;
   #cached?: { stamp: string; entries: Entries };
   #soughtStrongerKey = false;
+  #wouldNotOpen = false;
 
   constructor({ dataFolder, env, keychain = systemKeychain(env) }: VaultOptions) {
     this.file = vaultFile(dataFolder);
@@ -56,8 +57,15 @@ export class Vault {
     if (stamp === 'absent') return EMPTY;
     if (this.#cached?.stamp === stamp) return this.#cached.entries;
     return this.#loads.run(stamp, async () => {
-      const entries = await this.#read();
+      const entries = await this.#read().catch((error: unknown) => {
+        this.#wouldNotOpen = true;
+        throw error;
+      });
       this.#cached = { stamp, entries };
+      if (this.#wouldNotOpen) {
+        this.#wouldNotOpen = false;
+        this.#changed.emit();
+      }
       // Re-keying is a bonus: a read-only disk must not fail the read.
       if (this.#mayRekey()) await this.#rewrite().catch(() => undefined);
       return entries;
@@ -86,11 +94,11 @@ export class Vault {
     return this.#rewrite(change);
   }
 
-  /** Reports writes by this process at once, and by others within a second. */
+  /** Reports writes, at once or within a second for another process's, and a locked vault that has opened. */
   watch(onChange: () => void): Undo {
     const onPoll = (): void => onChange();
     watchFile(this.file, { interval: WATCH_INTERVAL_MS, persistent: false }, onPoll);
-    const undo = this.#written.on(onChange);
+    const undo = this.#changed.on(onChange);
     return () => {
       undo();
       unwatchFile(this.file, onPoll);
@@ -122,7 +130,7 @@ export class Vault {
       this.#key = key;
       this.#cached = { stamp: fileStamp(this.file), entries };
     });
-    this.#written.emit();
+    this.#changed.emit();
   }
 
   #mayRekey(): boolean {

@@ -70,6 +70,17 @@ export function credentialFeature(core: HostCore): Feature<typeof credentialMeth
     return sources.followSave(ownerOf(ref.workspace, find(ref)).workspace, [ref.source]);
   }
 
+  /** An API connects without a request, so only a new plan shows that its credential is gone. It follows no edit. */
+  async function endAccount({ workspace, source: name }: Owner): Promise<void> {
+    core.pool.reconnect(workspace, name);
+    await Promise.allSettled(
+      sources.sessionsOf(workspace).map(async (session) => {
+        const { source, loaded } = session.entry(name);
+        if (loaded?.fingerprint === source.fingerprint) await session.follow('on-need', [name]);
+      }),
+    );
+  }
+
   /** A turn that waits for a credential goes on wherever that was given: its card, the panel or a terminal. */
   async function answerWaitingCards(owner: Owner): Promise<void> {
     const cards = questions.list().filter(({ workspace, question }) => {
@@ -86,7 +97,7 @@ export function credentialFeature(core: HostCore): Feature<typeof credentialMeth
 
   const undos = [
     credentials.changed.on(({ accountEnded, ...owner }) => {
-      if (accountEnded) core.pool.reconnect(owner.workspace, owner.source);
+      if (accountEnded) void endAccount(owner);
       void answerWaitingCards(owner);
     }),
     credentials.statusChanged.on(() => core.emit({ name: 'credentials.changed', payload: {} })),

@@ -17,7 +17,14 @@ import type { SessionSources } from '../sources/session-sources.ts';
 import { activateSource, activationTool } from './activation.ts';
 import { LaunchFileWatch } from './launch-files.ts';
 import { assertRequiredSources, currentOffer, prepareSources, type Offer } from './offer.ts';
-import { askWhileCallable, assertCallable, callSourceTool, failedResult, guardFor } from './source-call.ts';
+import {
+  askingInSession,
+  askWhileCallable,
+  assertCallable,
+  callSourceTool,
+  failedResult,
+  guardFor,
+} from './source-call.ts';
 import type { SourceTool } from './source-tools.ts';
 import { passGate } from './tool-gate.ts';
 
@@ -179,9 +186,10 @@ export class SessionToolbox implements Toolbox {
     });
   }
 
-  #send(tool: SourceTool, { arguments: input, signal, onProgress }: ToolCall): Promise<RawResult> {
+  #send(tool: SourceTool, { callId, arguments: input, signal, onProgress }: ToolCall): Promise<RawResult> {
+    const onElicit = askingInSession(this.#core.questions, this.#session.ref, tool.proxy.source, callId);
     const send = (): Promise<RawResult> =>
-      callSourceTool(this.#core, this.#session, tool, input, { signal, onProgress });
+      callSourceTool(this.#core, this.#session, tool, input, { signal, onProgress, onElicit });
     return send().catch(async (error: unknown) => {
       // A call that was refused for want of a login did not run, so it is safe to send again.
       const { code, details } = toFailure(error);

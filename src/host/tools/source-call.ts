@@ -16,9 +16,10 @@ export function askingInSession(
   questions: Questions,
   session: SessionRef,
   source: string,
+  callId?: string,
 ): CallOptions['onElicit'] {
   return async (elicitation, signal) => {
-    const { decision, content } = await questions.ask(session, { ...elicitation, source }, signal);
+    const { decision, content } = await questions.ask(session, { ...elicitation, source, callId }, signal);
     if (decision !== 'deny') return { action: 'accept', content };
     return { action: signal.aborted ? 'cancel' : 'decline' };
   };

@@ -57,7 +57,12 @@ export async function passGate(
     arguments: call.arguments,
     caution,
   };
-  const { decision } = await askWhileCallable(core, session, tool, question, call.signal);
+  // *Always allow* on another card, or the switch in the panel, answers this one too.
+  const allowed = new AbortController();
+  const stopWatching = core.sources.workspaceChanged.on(() => !caution && isAllowed(tool) && allowed.abort());
+  const signal = AbortSignal.any([call.signal, allowed.signal]);
+  const { decision } = await askWhileCallable(core, session, tool, question, signal).finally(stopWatching);
+  if (allowed.signal.aborted && !call.signal.aborted) return passGate(core, session, tool, call);
   if (decision === 'deny') {
     return {
       passed: false,

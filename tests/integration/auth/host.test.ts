@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { signIn, startTurn, stateOf, turnsEnded } from '../../support/auth/chats.ts';
@@ -119,6 +120,41 @@ it('follows a command: a stored token or value wakes the row, and a logout takes
   await stateOf(host, 'templated').toBe('connected');
   expect(JSON.stringify(server.requests)).not.toContain('TRACKER_TOKEN');
   expect((await sandbox.cli(['logout', 'tracker'])).stdout).toBe('Removed the credential of tracker.\n');
+  await stateOf(host, 'tracker').toBe('needs_auth');
+});
+
+it('takes the green from an API whose key is removed, and gives it back with the next', async () => {
+  await using api = await serve((_seen, response) => response.end());
+  await using sandbox = new Sandbox(apiSource('shop', { baseUrl: api.origin, authType: 'bearer' }));
+  await using host = await openHost(sandbox);
+  const ref = { workspace: sandbox.workspace, source: 'shop' };
+  for (const value of ['first', 'second']) {
+    await host.request('credentials.set', { ...ref, fields: [{ name: 'token', value }] });
+    await stateOf(host, 'shop').toBe('connected');
+    await host.request('credentials.signOut', ref);
+    await stateOf(host, 'shop').toBe('needs_auth');
+  }
+});
+
+it('brings back the sources that a damaged vault stopped, once it is restored', async () => {
+  await using server = await startOAuthServer();
+  await using sandbox = new Sandbox(remote(server.url));
+  await using host = await openHost(sandbox);
+  await signIn(host, 'tracker');
+  await stateOf(host, 'tracker').toBe('connected');
+  const { file } = host.core.vault;
+  async function damageAndRestore() {
+    const sound = readFileSync(file);
+    writeFileSync(file, 'damaged');
+    await host.core.sources.followSave(sandbox.workspace);
+    expect(await host.row('tracker')).toMatchObject({ state: 'failed', error: { code: 'VAULT_DAMAGED' } });
+    writeFileSync(file, sound);
+  }
+  await damageAndRestore();
+  await stateOf(host, 'tracker').toBe('connected');
+  await host.request('credentials.signOut', { workspace: sandbox.workspace, source: 'tracker' });
+  await stateOf(host, 'tracker').toBe('needs_auth');
+  await damageAndRestore();
   await stateOf(host, 'tracker').toBe('needs_auth');
 });
 

@@ -109,7 +109,7 @@ it("uses another process's secret on the very next call, and names the source th
   await terminal.use({ ...source, name: 'bystander' }).set({ token: 'old' });
   await using app = startManager(sandbox);
   const api = app.use(source);
-  await expect(api.fetch(server.origin)).rejects.toThrow('tracker needs a new credential');
+  await expect(api.fetch(server.origin)).rejects.toThrow('It needs a new credential');
   expect((await api.status()).refused).toBe(true);
 
   const changed: Owner[] = [];

@@ -21,7 +21,7 @@ it('signs in to oidc-provider, refreshes, and revokes on sign-out', async () => 
   await using oidc = await startOidc();
   await using app = startManager(sandbox);
   const tracker = app.use(declare(mcpAt(oidc.url)));
-  await expect(tracker.whoami()).rejects.toThrow('tracker needs you to sign in');
+  await expect(tracker.whoami()).rejects.toThrow('It needs you to sign in');
   expect((await browse((await tracker.link()).href)).text).toContain('Signed in to tracker');
   expect((await tracker.status()).login?.account).toBe(OIDC_ACCOUNT);
   oidc.expireAccessTokens();

@@ -281,3 +281,31 @@ test("writing a server's script asks also where its declaration needs a value fr
   await turn.call('mcp__workspace__write', 'allow-all', { path: 'server.js', text: '' });
   expect(turn.cards).toMatchObject([{ caution: 'declaration' }]);
 });
+
+test('Always allow on one card lets the parallel calls to that tool go ahead, and no others', async () => {
+  await using sandbox = new Sandbox();
+  const one = witness(sandbox, 'one');
+  sandbox.write(codex({ one: one.entry }));
+  await using host = await trustedHost(sandbox);
+  const { questions } = host.core;
+  const toolbox = host.core.openToolbox(host.session);
+  await toolbox.list(never);
+  const calls = ['touch', 'touch', 'touch', 'peek'].map((tool) =>
+    toolbox.call({
+      callId: randomUUID(),
+      name: `mcp__one__${tool}`,
+      arguments: {},
+      mode: 'ask',
+      signal: never,
+    }),
+  );
+  await expect.poll(() => questions.list()).toHaveLength(4);
+  const [first, denied] = questions.list();
+  questions.answer(first.id, { decision: 'always' });
+  questions.answer(denied.id, { decision: 'deny' });
+  expect((await Promise.all(calls.slice(0, 3))).map(({ isError }) => isError)).toEqual([false, true, false]);
+  expect(questions.list()).toMatchObject([{ question: { tool: 'peek' } }]);
+  questions.answer(questions.list()[0].id, { decision: 'deny' });
+  await toolbox.close();
+  expect(one.calls()).toHaveLength(2);
+});

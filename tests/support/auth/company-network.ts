@@ -55,7 +55,10 @@ export async function startProxy(routes: Map<string, number>) {
   server.on('connect', ({ url = '', headers }, client) => {
     const port = routes.get(url.replace(/:\d+$/, ''));
     const admitted = headers['proxy-authorization'] === `Basic ${btoa('office:p@ss')}`;
-    if (!port || !admitted) return void client.end(`HTTP/1.1 ${admitted ? 502 : 407} Refused\r\n\r\n`);
+    client.on('error', () => undefined);
+    if (!admitted)
+      return void client.end('HTTP/1.1 407 Refused\r\nProxy-Authenticate: Basic realm="office"\r\n\r\n');
+    if (!port) return void client.end('HTTP/1.1 502 Refused\r\n\r\n');
     tunnels.push(url);
     client.write('HTTP/1.1 200 OK\r\n\r\n');
     pipeline(client, connect(port, '127.0.0.1'), client, () => undefined);

@@ -4,9 +4,9 @@ export default {
   // What a source lacks
   'It needs a value for {names}.': '需要为 {names} 提供值。',
   '{name} first needs a value for {names}.': '{name} 需要先为 {names} 提供值。',
-  '{name} needs you to sign in.': '{name} 需要你登录。',
-  '{name} needs a credential.': '{name} 需要凭据。',
-  '{name} needs a new credential.': '{name} 需要新的凭据。',
+  'It needs you to sign in.': '需要你登录。',
+  'It needs a credential.': '需要凭据。',
+  'It needs a new credential.': '需要新的凭据。',
   'This needs a permission that the login does not have.': '当前登录缺少所需的权限。',
   'Its declaration switches authentication off.': '其声明关闭了认证。',
   'The server refused the stored one (HTTP 401).': '服务器拒绝了已保存的凭据（HTTP 401）。',
