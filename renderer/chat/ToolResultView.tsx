@@ -45,7 +45,7 @@ export function ToolResultView({
 function SavedFileChip({ file: { path, bytes } }: { file: SavedFile }): ReactNode {
   const { t } = useTranslation('chat');
   return (
-    <FileChip name={path.split(/[\\/]/).at(-1) ?? path} detail={formatBytes(bytes)}>
+    <FileChip name={path} isPath detail={formatBytes(bytes)}>
       {desktop.revealFile ? (
         <IconButton
           size="sm"

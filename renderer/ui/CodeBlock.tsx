@@ -26,7 +26,7 @@ export function CodeBlock({ code, language, title, wrap = true, maxHeight }: Cod
   return (
     <div className={styles.block}>
       {title && <div className={clsx(styles.title, 'truncate')}>{title}</div>}
-      <CopyButton className={styles.copy} text={code} />
+      <CopyButton className={clsx(styles.copy, maxHeight && styles.besideScrollbar)} text={code} />
       <pre className={clsx(styles.code, wrap && styles.wrap)} style={{ maxHeight }} tabIndex={0}>
         <code>
           {language && code.length <= MAX_HIGHLIGHTED_LENGTH ? (

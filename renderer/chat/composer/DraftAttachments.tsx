@@ -27,7 +27,11 @@ export function DraftAttachments({ draftKey }: { draftKey: string }): ReactNode 
         </FileChip>
       ))}
       {resources.map(({ name, source }, index) => (
-        <FileChip key={index} name={name} detail={source === WORKSPACE_FILES ? undefined : source}>
+        <FileChip
+          key={index}
+          name={name}
+          {...(source === WORKSPACE_FILES ? { isPath: true } : { detail: source })}
+        >
           {remove(name, { resources: resources.toSpliced(index, 1) })}
         </FileChip>
       ))}

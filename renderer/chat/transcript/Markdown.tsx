@@ -50,7 +50,14 @@ function RemoteImage({ url, alt }: { url: URL; alt?: string }): ReactNode {
 function TaskBox({ checked }: { checked?: boolean }): ReactNode {
   const { t } = useTranslation('chat');
   return (
-    <input type="checkbox" checked={checked} disabled aria-label={t(checked ? 'task.done' : 'task.open')} />
+    <input
+      type="checkbox"
+      checked={checked}
+      readOnly
+      aria-disabled
+      tabIndex={-1}
+      aria-label={t(checked ? 'task.done' : 'task.open')}
+    />
   );
 }
 

@@ -45,7 +45,12 @@ export function UserMessage({
             file.mimeType.startsWith('image/') ? (
               <StoredPicture key={index} {...file} />
             ) : (
-              <FileChip key={index} name={file.name} detail={file.source ?? formatBytes(file.bytes)} />
+              <FileChip
+                key={index}
+                name={file.name}
+                isPath={!file.source}
+                detail={file.source ?? formatBytes(file.bytes)}
+              />
             ),
           )}
         </div>

@@ -1,10 +1,10 @@
 import type { Clock } from '../../base/clock.ts';
-import type { ChatItem, Usage } from '../../contract/chat-items.ts';
+import type { ChatItem, ToolItem, Usage } from '../../contract/chat-items.ts';
 import type { ChatChange, ChatSnapshot, ChatState } from '../../contract/chat.ts';
 import type { SessionRef } from '../../contract/common.ts';
 import type { HostEvent } from '../../contract/index.ts';
 import { ChatLog } from '../../sessions/chat-log.ts';
-import { itemsOf, toolItemOf } from '../../sessions/items.ts';
+import { itemsOf, toolItemOf, unfinishedResult } from '../../sessions/items.ts';
 import type { CallPart, CallResult, Entry, Placed, SavedState } from '../../sessions/records.ts';
 
 export const NO_USAGE: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
@@ -16,6 +16,8 @@ const NEW_CHAT: SavedState = {
   updatedAt: 0,
   loaded: [],
 };
+
+const UNDER_WAY: ToolItem['state'][] = ['writing', 'waiting', 'running'];
 
 export function addUsage(total: Usage, more: Usage): Usage {
   const priced = total.cost !== undefined || more.cost !== undefined;
@@ -114,6 +116,11 @@ export class Chat {
   }
 
   end(): void {
+    // A fault in saving can leave a call without its result. It is shown as the log will give it.
+    for (const item of this.#live?.items.values() ?? []) {
+      if (item.kind === 'tool' && UNDER_WAY.includes(item.state))
+        this.show({ ...item, ...unfinishedResult(item.state !== 'writing'), progress: undefined });
+    }
     this.#live = undefined;
     this.setActivity('idle');
     this.#announce();

@@ -1,5 +1,7 @@
+import path from 'node:path';
 import { expect, test } from 'vitest';
-import { call, startChat } from '../../support/model-chat.ts';
+import { sessionFolder } from '../../../src/base/data-folder.ts';
+import { call, outline, replay, startChat } from '../../support/model-chat.ts';
 import { SteppedClock } from '../../support/stepped-clock.ts';
 
 test('only a call that has a question open is shown as waiting', async () => {
@@ -36,4 +38,15 @@ test('a call’s duration leaves out the time that the user took to answer', asy
   await expect.poll(chat.shown).toContain('source_draft: ok');
   await host.request('chat.stop', session);
   expect((await chat.open()).items.slice(-2)).toMatchObject([{ durationMs: 0 }, { durationMs: 4000 }]);
+});
+
+test('a call whose result cannot be saved is not left running', async () => {
+  await using chat = await startChat();
+  const { host, session, sandbox } = chat;
+  sandbox.write({ [path.join(sessionFolder(sandbox.dataFolder, session), 'blobs')]: 'In the way' });
+  const before = await chat.open();
+  chat.model.reply({ calls: [call('picture')] });
+  const items = await chat.say('Go');
+  expect(outline(items).slice(2)).toEqual(['picture: unknown', 'FILE_NOT_WRITABLE']);
+  expect(replay(before, host.events, session)).toEqual(items);
 });
