@@ -106,6 +106,17 @@ export async function interleave<Name extends string>(
   return (await race(rounds, measured, seconds)).value;
 }
 
+/** A race with one contender. */
+export async function repeat<Measure extends string>(
+  rounds: number,
+  only: () => Promise<Record<Measure, number>>,
+  seconds?: number,
+): Promise<Figures<Measure>> {
+  const measures = await race(rounds, { only }, seconds);
+  const names = Object.keys(measures) as Measure[];
+  return { ...forEach(names, (name) => measures[name].only), [ROUNDS]: measures[names[0]][ROUNDS] };
+}
+
 export const forEach = <Name extends string, Value>(names: readonly Name[], make: (name: Name) => Value) =>
   Object.fromEntries(names.map((name) => [name, make(name)])) as Record<Name, Value>;
 
@@ -114,6 +125,11 @@ export const rounded = (value: number) =>
 
 export const withUnit = (value: number, unit: string) =>
   Number.isFinite(value) ? `${rounded(value)}${/\w/.test(unit) ? ' ' : ''}${unit}` : 'fails';
+
+export function targetOf({ atMost, atLeast, unit }: Finding) {
+  if (atMost !== undefined) return `≤ ${withUnit(atMost, unit)}`;
+  return atLeast === undefined ? '' : `≥ ${withUnit(atLeast, unit)}`;
+}
 
 export function describeFigures(figures: Figures, unit = 'ms') {
   const rounds = figures[ROUNDS];

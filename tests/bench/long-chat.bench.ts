@@ -1,10 +1,7 @@
-import type { Page } from '@playwright/test';
-import { launch } from '../e2e/support/app.ts';
-import { chatWindow } from '../e2e/support/chat-window.ts';
 import { sampleAnswer, seedChat } from '../support/long-chat.ts';
-import { startModelEndpoint } from '../support/model-endpoint.ts';
-import { Sandbox } from '../support/sandbox.ts';
-import { type Benchmark, describeFigures, interleave } from './harness.ts';
+import { describeFigures, interleave, ratio, type Benchmark, type Finding } from './harness.ts';
+import { openPage, PAGES, type Page } from './interfaces/page.ts';
+import { openScene } from './interfaces/scene.ts';
 
 const SHORT = 50;
 
@@ -19,95 +16,45 @@ const REPLIES = {
   'long code': `\`\`\`ts\n${lines(1500, (line) => `const value${line} = await read('file', ${line});`)}\n\`\`\``,
 };
 
-/** From the click until the chat's last message has been painted. */
-function timeOpening(page: Page, title: string, messages: number) {
-  return page.evaluate(
-    async ([title, ending]) => {
-      const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-      const click = (text: string) =>
-        [...document.querySelectorAll<HTMLElement>('nav button')]
-          .find((button) => button.textContent.startsWith(text))
-          ?.click();
-      click('New chat');
-      await new Promise((resolve) => setTimeout(resolve, 200));
-      const start = performance.now();
-      click(title);
-      while (![...document.querySelectorAll('main h3')].some((heading) => heading.textContent === ending))
-        await frame();
-      await frame();
-      return performance.now() - start;
-    },
-    [title, `Answer ${messages - 1}`],
-  );
-}
-
-/** Watches the page's main thread until `ending` is shown. A timer that cannot run marks a task's length. */
-function longestTaskUntil(page: Page, ending: string) {
-  return page.evaluate(
-    (ending) =>
-      new Promise<number>((resolve) => {
-        let longest = 0;
-        let last = performance.now();
-        const timer = setInterval(() => {
-          longest = Math.max(longest, performance.now() - last);
-          last = performance.now();
-          if ([...document.querySelectorAll('main h1')].at(-1)?.textContent !== ending) return;
-          clearInterval(timer);
-          resolve(longest);
-        }, 4);
-      }),
-    ending,
-  );
-}
-
-const benchmark: Benchmark = async ({ scale, rounds }) => {
-  const long = 5000 * scale;
-  await using model = await startModelEndpoint();
-  await using sandbox = new Sandbox();
-  await seedChat(sandbox, 'Short', SHORT);
-  await seedChat(sandbox, 'Long', long);
-  await using app = await launch(sandbox);
-  const { page } = app;
+async function measure(through: Page, long: number, rounds: number): Promise<Finding[]> {
   // A window this large keeps the chat from being summarised first.
-  await app.request('models.save', {
-    ...model.provider(),
-    models: [{ id: 'test-model', contextWindow: long * 1000 }],
-  });
-  await page.getByRole('button', { name: 'Long', exact: true }).waitFor();
+  await using scene = await openScene({}, { contextWindow: long * 1000 });
+  await seedChat(scene.home, 'Short', SHORT);
+  await seedChat(scene.home, 'Long', long);
+  await using page = await openPage(through, scene.home);
+  const chats = {
+    short: () => page.step('openChat', 'Short', `Answer ${SHORT - 1}`),
+    long: () => page.step('openChat', 'Long', `Answer ${long - 1}`),
+  };
+  await chats.short();
+  const opening = await interleave(rounds, chats);
 
-  await timeOpening(page, 'Short', SHORT);
-  const opening = await interleave(rounds, {
-    [`${SHORT} messages`]: () => timeOpening(page, 'Short', SHORT),
-    [`${long} messages`]: () => timeOpening(page, 'Long', long),
-  });
-
-  await timeOpening(page, 'Long', long);
-  const pauses: Record<string, number> = {};
+  await chats.long();
+  const stalls: Record<string, number> = {};
   for (const [shape, text] of Object.entries(REPLIES)) {
-    const arrived = Promise.withResolvers<undefined>();
-    const pieces = `${text}\n\n# End of ${shape}`.match(/.{1,24}/gs) ?? [];
-    model.reply(() => (arrived.resolve(undefined), { text: pieces, delayMs: 2 }));
-    await chatWindow(page).send('Go on');
-    await arrived.promise;
-    pauses[shape] = await longestTaskUntil(page, `End of ${shape}`);
+    scene.model.reply({ text: text.match(/.{1,24}/gs) ?? [], delayMs: 2 });
+    stalls[shape] = (await page.step('say')).stallMs;
   }
-
   return [
     {
-      what: `Open a chat of ${long} messages, against one of ${SHORT}`,
-      value: opening[`${long} messages`] / opening[`${SHORT} messages`],
-      unit: '×',
+      through,
+      what: `Opening it, against one of ${SHORT} messages`,
       atMost: 2,
-      detail: describeFigures(opening),
+      ...ratio(opening, 'long', 'short'),
     },
     {
-      what: 'Longest pause of the page’s main thread while a reply streams into it',
-      value: Math.max(...Object.values(pauses)),
+      through,
+      what: 'Longest stall while a reply streams in',
+      value: Math.max(...Object.values(stalls)),
       unit: 'ms',
       atMost: 50,
-      detail: describeFigures(pauses),
+      detail: describeFigures(stalls),
     },
   ];
-};
+}
 
-export default benchmark;
+export default (async ({ scale, rounds }) => {
+  const findings: Finding[] = [];
+  for (const through of PAGES) findings.push(...(await measure(through, 5000 * scale, rounds)));
+  return findings;
+}) satisfies Benchmark;

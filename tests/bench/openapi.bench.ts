@@ -1,20 +1,15 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import { promisify } from 'node:util';
 import { openModel } from '../../src/agent/models/open-model.ts';
 import type { ProxyTool } from '../../src/agent/toolbox.ts';
 import { define } from '../../src/agent/tools/definitions.ts';
-import { extraPackages } from '../support/extra-packages.ts';
 import { startHost } from '../support/host.ts';
 import { MODEL_KEY, startModelEndpoint } from '../support/model-endpoint.ts';
 import { Sandbox } from '../support/sandbox.ts';
-import { describeFigures, interleave, timed, type Benchmark } from './harness.ts';
+import { interleave, ratio, timed, type Benchmark } from './harness.ts';
+import { gitHubDescription as github } from './interfaces/github.ts';
 
-const github = path.join(
-  await extraPackages('@octokit/openapi@24.0.0'),
-  '@octokit/openapi/generated/api.github.com.json',
-);
 const signal = new AbortController().signal;
 const TOOLS_A_REQUEST = 128;
 
@@ -48,10 +43,10 @@ async function refusedTools(tools: ProxyTool[]) {
   let refused = 0;
   for (const wire of ['openai', 'responses', 'anthropic', 'gemini'] as const) {
     const { key, ...draft } = endpoint.provider(wire);
-    const [info] = draft.models;
+    const [info] = draft.models ?? [];
     const connection = { provider: { ...draft, id: wire }, key: MODEL_KEY, fetch };
     const home = { dataFolder: sandbox.dataFolder, environment: () => sandbox.env };
-    const model = await openModel({ provider: wire, model: info.id }, info, connection, home);
+    const model = await openModel({ providerId: wire, modelId: info.id }, info, connection, home);
     const definitions = tools
       .map((tool) => define(tool, model.dialect))
       .flatMap((each) => ('definition' in each ? each.definition : []));
@@ -60,14 +55,24 @@ async function refusedTools(tools: ProxyTool[]) {
       const messages = [{ role: 'user' as const, content: [{ type: 'text' as const, text: 'Hello' }] }];
       const batch = definitions.slice(at, at + TOOLS_A_REQUEST);
       await model
-        .reply({ sessionId: wire, system: 'Test', tools: batch, messages, thinking: 'off', signal })
+        .reply({
+          sessionId: wire,
+          folder: sandbox.home,
+          system: 'Test',
+          tools: batch,
+          messages,
+          thinking: 'off',
+          signal,
+        })
         .catch(console.error);
     }
   }
   return refused - endpoint.requests.reduce((sum, request) => sum + request.tools.length, 0);
 }
 
-export default (async ({ rounds }) => {
+export default (async ({ scale, rounds }) => {
+  // No published description is ten times as large.
+  if (scale > 1) return [];
   const memory = await peakGrowthMb();
   const { tools } = await loadTools(github);
   const text = readFileSync(github, 'utf8');
@@ -76,16 +81,10 @@ export default (async ({ rounds }) => {
     'JSON.parse': () => (globalThis.gc?.(), timed(() => JSON.parse(text))),
   });
   return [
+    { what: 'File to tools, against JSON.parse', atMost: 3, ...ratio(times, 'Sourcebay', 'JSON.parse') },
+    { what: 'Growth of peak memory', value: memory, unit: 'MB', atMost: 150 },
     {
-      what: "GitHub's description to tools, against JSON.parse",
-      value: times.Sourcebay / times['JSON.parse'],
-      unit: '×',
-      atMost: 3,
-      detail: `${tools.length} tools; ${describeFigures(times)}`,
-    },
-    { what: "GitHub's description to tools, growth of peak memory", value: memory, unit: 'MB', atMost: 150 },
-    {
-      what: "GitHub's tools refused by the strict endpoint, in four wire formats",
+      what: 'Refused by a strict model, in four formats',
       value: await refusedTools(tools),
       unit: 'tools',
       atMost: 0,

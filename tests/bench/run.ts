@@ -1,12 +1,12 @@
 // npm run bench [-- NAME… --scale 10 --rounds 3]
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { projectRoot } from '../support/sandbox.ts';
-import { rounded, type Finding } from './harness.ts';
+import { isMissed, targetOf, withUnit, type Finding } from './harness.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -17,12 +17,11 @@ const { values, positionals } = parseArgs({
   },
 });
 
-function verdict({ value, unit, atMost, atLeast }: Finding) {
-  if (atMost !== undefined)
-    return `${value <= atMost ? 'met' : 'MISSED'}: at most ${rounded(atMost)} ${unit}`;
-  if (atLeast !== undefined)
-    return `${value >= atLeast ? 'met' : 'MISSED'}: at least ${rounded(atLeast)} ${unit}`;
-  return '';
+function print(finding: Finding) {
+  const { through = 'host', what, value, unit, detail } = finding;
+  const verdict = targetOf(finding) && `${isMissed(finding) ? 'MISSED' : 'met'} ${targetOf(finding)}`;
+  console.log(`  [${through}] ${what}: ${withUnit(value, unit)}  ${verdict}`);
+  if (detail) console.log(`      ${detail}`);
 }
 
 // Each benchmark gets a process of its own, so that none inherits another's heap or warm code.
@@ -56,16 +55,17 @@ if (values.measure) {
   for (const file of files) {
     const name = path.basename(file, '.bench.ts');
     console.log(`\n${name}`);
+    const report = path.join(reports, `${name}.json`);
+    rmSync(report, { force: true });
+    const start = performance.now();
     const findings = await measureApart(file);
     if (!findings) {
       console.log('  did not finish');
       process.exitCode = 1;
       continue;
     }
-    for (const finding of findings) {
-      console.log(`  ${finding.what}: ${rounded(finding.value)} ${finding.unit}  ${verdict(finding)}`);
-      if (finding.detail) console.log(`      ${finding.detail}`);
-    }
-    writeFileSync(path.join(reports, `${name}.json`), JSON.stringify(findings, null, 2));
+    findings.forEach(print);
+    console.log(`  took ${Math.round((performance.now() - start) / 1000)} s`);
+    writeFileSync(report, JSON.stringify(findings, null, 2));
   }
 }

@@ -1,10 +1,12 @@
-// The panel and the modal over 200 sources and 5,000 tools, in the real window. Needs a display and a build.
-import { expect } from '@playwright/test';
+// The panel and the modal over 200 sources and 5,000 tools, in the window and in a browser.
+import { expect, type Page } from '@playwright/test';
 import { launch } from '../e2e/support/app.ts';
-import { button, sourceScreens } from '../e2e/support/source-screens.ts';
+import { launchBrowser } from '../e2e/support/browser.ts';
+import { button } from '../e2e/support/source-screens.ts';
 import { httpServer } from '../support/mcp-servers.ts';
-import { Sandbox } from '../support/sandbox.ts';
-import { median, rounded, type Benchmark } from './harness.ts';
+import { startServe } from '../support/serve.ts';
+import { describeFigures, repeat, type Benchmark, type Finding } from './harness.ts';
+import { openScene } from './interfaces/scene.ts';
 
 const SOURCES = 200;
 const LONG_TASK_MS = 50;
@@ -23,31 +25,17 @@ interface TraceEvent {
   name: string;
   pid: number;
   tid: number;
-  /** Microseconds, by the wall clock and by the thread's own. */
+  /** Microseconds. */
   dur?: number;
-  tdur?: number;
   args?: { name?: string };
 }
 
-const benchmark: Benchmark = async ({ rounds, scale }) => {
-  // One source holds a fifth of the tools, so that a long tool list is measured too.
-  await using large = await httpServer({ pages: [toolsNumbering(1020 * scale)], json: true });
-  await using small = await httpServer({ pages: [toolsNumbering(20 * scale)], json: true });
-  const entries = Array.from({ length: SOURCES }, (_, index) => [
-    `source-${String(index).padStart(3, '0')}`,
-    { type: 'http', url: `${index === 0 ? large.url : small.url}?${index}` },
-  ]);
-  await using sandbox = new Sandbox({ '.mcp.json': { mcpServers: Object.fromEntries(entries) } });
-  await using app = await launch(sandbox);
-  const { page, chip } = sourceScreens(app);
-  await app.look();
-  await app.request('trust.setWorkspace', { workspace: sandbox.workspace, trusted: true });
-  await expect(chip).toHaveText(`MCP ${SOURCES}/${SOURCES}`, { timeout: 120_000 });
+async function longestTasks(page: Page, lastTool: number, rounds: number): Promise<Finding> {
+  const chip = button(page.locator('body'), /^MCP/);
   const devtools = await page.context().newCDPSession(page);
 
-  const samples = new Map<string, { wall: number; cpu: number }[]>();
   /** The longest task on the page's main thread while `act` runs, from a trace. */
-  async function measure(what: string, act: () => Promise<unknown>) {
+  async function measure(act: () => Promise<unknown>) {
     const events: TraceEvent[] = [];
     const collect = ({ value }: { value: unknown[] }) => void events.push(...(value as TraceEvent[]));
     devtools.on('Tracing.dataCollected', collect);
@@ -67,9 +55,7 @@ const benchmark: Benchmark = async ({ rounds, scale }) => {
       ({ name, pid, tid }) => name === 'RunTask' && main.some((each) => each.pid === pid && each.tid === tid),
     );
     expect(tasks).not.toEqual([]);
-    const longest = (clock: 'dur' | 'tdur') =>
-      tasks.reduce((most, task) => Math.max(most, task[clock] ?? 0), 0) / 1000;
-    samples.set(what, [...(samples.get(what) ?? []), { wall: longest('dur'), cpu: longest('tdur') }]);
+    return tasks.reduce((most, { dur = 0 }) => Math.max(most, dur), 0) / 1000;
   }
 
   // Playwright's own searches run on the same thread, so the measured steps use only keys and plain selectors.
@@ -86,33 +72,63 @@ const benchmark: Benchmark = async ({ rounds, scale }) => {
     page.keyboard.type(text, { delay: 40 }).then(() => shows(`[aria-label="${list}"] > li`, 1));
   const top = page.getByRole('dialog').last();
 
-  for (let round = 0; round < rounds; round++) {
+  async function round() {
     // Each round starts from a fresh page, so that loading the screens' code counts every time.
     await page.reload();
     await expect(chip).toHaveText(`MCP ${SOURCES}/${SOURCES}`, { timeout: 120_000 });
+    const tasks: Record<string, number> = {};
     await chip.focus();
-    await measure('open the panel', () => press('[aria-label="source-000"]'));
+    tasks['open the panel'] = await measure(() => press('[aria-label="source-000"]'));
     await button(top, /^Tools/)
       .first()
       .focus();
-    await measure('open a row of tools', () => press('[aria-label="Tools of source-000"] > li'));
+    tasks['open a row of tools'] = await measure(() => press('[aria-label="Tools of source-000"] > li'));
     await top.getByRole('searchbox', { name: 'Filter tools' }).focus();
-    await measure('filter its tools', () => filter(`record_${1020 * scale - 1}`, 'Tools of source-000'));
+    tasks['filter its tools'] = await measure(() => filter(`record_${lastTool}`, 'Tools of source-000'));
     await top.getByRole('searchbox', { name: 'Filter sources' }).focus();
-    await measure('filter the panel', () => filter('source-199', 'Sources'));
+    tasks['filter the panel'] = await measure(() => filter('source-199', 'Sources'));
     await button(top, 'Manage').focus();
-    await measure('open the modal', () => press('[role=dialog] form input'));
+    tasks['open the modal'] = await measure(() => press('[role=dialog] form input'));
     await top.getByRole('searchbox', { name: 'Filter sources' }).focus();
-    await measure('filter the modal', () => filter('source-199', 'Sources'));
+    tasks['filter the modal'] = await measure(() => filter('source-199', 'Sources'));
+    return tasks;
   }
-
-  return [...samples].map(([what, each]) => ({
-    what: `Longest task to ${what}`,
-    value: median(each.map(({ wall }) => wall)),
+  const figures = await repeat(rounds, round, 16);
+  return {
+    topic: 'sources-list',
+    what: 'Longest task in the panel and the modal',
+    value: Math.max(...Object.values(figures)),
     unit: 'ms',
     atMost: LONG_TASK_MS,
-    detail: `worst round ${rounded(Math.max(...each.map(({ wall }) => wall)))} ms; on the processor ${rounded(median(each.map(({ cpu }) => cpu)))} ms`,
-  }));
-};
+    detail: describeFigures(figures),
+  };
+}
 
-export default benchmark;
+export default (async ({ rounds, scale }) => {
+  // One source holds a fifth of the tools, so that a long tool list is measured too.
+  const most = 1020 * scale;
+  await using large = await httpServer({ pages: [toolsNumbering(most)], json: true });
+  await using small = await httpServer({ pages: [toolsNumbering(20 * scale)], json: true });
+  const entries = Array.from({ length: SOURCES }, (_, index) => [
+    `source-${String(index).padStart(3, '0')}`,
+    { url: `${index === 0 ? large.url : small.url}?${index}` },
+  ]);
+  await using scene = await openScene(Object.fromEntries(entries));
+
+  async function inWindow() {
+    await using app = await launch(scene.home);
+    await app.look();
+    return await longestTasks(app.page, most - 1, rounds);
+  }
+  async function inBrowser() {
+    await using served = await startServe(scene.home);
+    await using browser = await launchBrowser(scene.home);
+    const page = await browser.newPage({ locale: 'en', viewport: { width: 1280, height: 800 } });
+    await page.goto(served.printed);
+    return await longestTasks(page, most - 1, rounds);
+  }
+  return [
+    { through: 'window', ...(await inWindow()) },
+    { through: 'web', ...(await inBrowser()) },
+  ];
+}) satisfies Benchmark;

@@ -1,67 +1,74 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { HostClient } from '../../src/contract/index.ts';
 import { startHost } from '../support/host.ts';
-import { startModelEndpoint } from '../support/model-endpoint.ts';
-import { realServer, Sandbox } from '../support/sandbox.ts';
-import { describeFigures, interleave, type Benchmark } from './harness.ts';
+import { turnOf } from '../support/model-chat.ts';
+import { interleave, ratio, timed, type Benchmark, type Finding } from './harness.ts';
+import { CHATS, openChat } from './interfaces/chat.ts';
+import { openGateway } from './interfaces/gateway.ts';
+import { epoch, lightServers, openScene, type Scene } from './interfaces/scene.ts';
 
-const KINDS = ['everything', 'filesystem', 'memory'] as const;
-const MESSAGES_A_ROUND = 12;
+const HANGING = 'everything0';
+const MESSAGES_A_ROUND = 8;
+const TYPING_MS = 30;
 
-/** A host that has seen `count` real servers before, of which the first now hangs as it starts. */
-async function hostWith(sandbox: Sandbox, count: number) {
-  const hang =
-    'data:text/javascript,import{existsSync}from"fs";if(existsSync("hang"))await new Promise(()=>setInterval(()=>{},1e6))';
-  const entries = Array.from({ length: count }, (_, index) => {
-    const kind = KINDS[index % KINDS.length];
-    const args = [
-      ...(index === 0 ? ['--import', hang] : []),
-      realServer(kind),
-      ...(kind === 'filesystem' ? ['.'] : []),
-    ];
-    return [`${kind}-${index}`, { command: process.execPath, args }] as const;
-  });
-  sandbox.write({ '.mcp.json': { mcpServers: Object.fromEntries(entries) } });
-  await sandbox.cli(['trust']);
-  await sandbox.cli(['tools', 'list']);
-  sandbox.write({ hang: '' });
-  const host = startHost(sandbox);
-  await host.request('status.open', { ...host.session, isNew: true });
-  if (count > 0) await host.request('sources.connect', { ...host.session, source: entries[0][0] });
-  return host;
+/** Starts the source that hangs. A command would start it only to call it. */
+async function startHanging({ request }: Pick<HostClient, 'request'>, { home, sources }: Scene) {
+  const session = { workspace: home.workspace, sessionId: randomUUID() };
+  await request('status.open', { ...session, isNew: true });
+  if (sources > 0) await request('sources.connect', { ...session, source: HANGING });
+}
+
+/** Gives a function that sends the first message of a new chat, and times it until the model has the request. */
+async function sender(stack: AsyncDisposableStack, through: 'host' | (typeof CHATS)[number], scene: Scene) {
+  if (through !== 'host') {
+    const chat = stack.use(await openChat(through, scene));
+    if (chat.page) await startHanging(chat.page, scene);
+    return () => chat.say().then(({ sentAt, requests }) => epoch(requests[0].at) - sentAt);
+  }
+  const host = stack.use(startHost(scene.home));
+  await startHanging(host, scene);
+  return async () => {
+    const session = host.newSession();
+    await host.request('status.open', { ...session, isNew: true });
+    await sleep(TYPING_MS);
+    const [sentAt, earlier] = [performance.now(), scene.model.requests.length];
+    await turnOf(host, session, () => host.request('chat.send', { ...session, text: 'Go on' }));
+    await host.request('status.close', session);
+    return scene.model.requests[earlier].at - sentAt;
+  };
+}
+
+/** A gateway sends nothing to a model, but its client may wait for a list before it does. */
+async function listsOf({ home }: Scene, rounds: number): Promise<Finding> {
+  await using calm = await openGateway(home);
+  await using troubled = await openGateway(home);
+  troubled.call(`${HANGING}__echo`).catch(() => undefined);
+  const contenders = {
+    'one hanging': () => timed(() => troubled.list()),
+    'none hanging': () => timed(() => calm.list()),
+  };
+  await interleave(3, contenders);
+  const figures = await interleave(rounds, contenders, 3);
+  const what = 'A list with one hanging, against none hanging';
+  return { through: 'gateway', what, atMost: 1.2, ...ratio(figures, 'one hanging', 'none hanging') };
 }
 
 export default (async ({ scale, rounds }) => {
-  await using model = await startModelEndpoint();
-  await using bare = new Sandbox();
-  await using crowded = new Sandbox();
-  await using none = await hostWith(bare, 0);
-  await using many = await hostWith(crowded, 20 * scale);
-
-  const sending = async (host: typeof none) => {
-    await host.request('models.save', model.provider('openai'));
-    return async () => {
-      const session = host.newSession();
-      await host.request('status.open', { ...session, isNew: true });
-      // The time that typing takes.
-      await sleep(30);
-      const sentAt = performance.now();
-      await host.request('chat.send', { ...session, text: 'Hello' });
-      while ((await host.request('chat.running', {})).length > 0) await sleep(5);
-      await host.request('status.close', session);
-      return model.requests[model.requests.length - 1].at - sentAt;
+  await using bare = await openScene({});
+  await using crowded = await openScene(lightServers(20 * scale));
+  crowded.home.write({ hang: '' });
+  const findings: Finding[] = [];
+  for (const through of ['host', ...CHATS] as const) {
+    await using stack = new AsyncDisposableStack();
+    const contenders = {
+      'with sources': await sender(stack, through, crowded),
+      'with none': await sender(stack, through, bare),
     };
-  };
-  const figures = await interleave(rounds * MESSAGES_A_ROUND, {
-    'with sources': await sending(many),
-    'with none': await sending(none),
-  });
-  return [
-    {
-      what: `Send to model request, ${20 * scale} known sources with one hanging, against none`,
-      value: figures['with sources'] / figures['with none'],
-      unit: '×',
-      atMost: 1.2,
-      detail: describeFigures(figures),
-    },
-  ];
+    await interleave(1, contenders);
+    const figures = await interleave(rounds * MESSAGES_A_ROUND, contenders, 7);
+    const what = 'Known sources with one hanging, against none';
+    findings.push({ through, what, atMost: 1.2, ...ratio(figures, 'with sources', 'with none') });
+  }
+  return [...findings, await listsOf(crowded, rounds * MESSAGES_A_ROUND)];
 }) satisfies Benchmark;

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { cliPath, Sandbox } from '../support/sandbox.ts';
-import { type Benchmark, describeFigures, interleave, timed } from './harness.ts';
+import { type Benchmark, interleave, ratio, timed } from './harness.ts';
 
 const benchmark: Benchmark = async ({ scale, rounds }) => {
   const names = (prefix: string) => Array.from({ length: 4 * scale }, (_, index) => prefix + index);
@@ -24,16 +24,8 @@ const benchmark: Benchmark = async ({ scale, rounds }) => {
     'sources list': () => run(cliPath, 'sources', 'list'),
     'node -e 0': () => run('-e', '0'),
   });
-  const value = figures['sources list'] / figures['node -e 0'];
-  return [
-    {
-      what: `Listing ${12 * scale} sources, to an empty Node process`,
-      value,
-      unit: '×',
-      atMost: 3,
-      detail: describeFigures(figures),
-    },
-  ];
+  const what = 'Against an empty Node process';
+  return [{ through: 'command', what, atMost: 3, ...ratio(figures, 'sources list', 'node -e 0') }];
 };
 
 export default benchmark;

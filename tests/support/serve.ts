@@ -37,6 +37,7 @@ export async function startServe(
   const token = tokenInLink(printed) ?? env.SOURCEBAY_TOKEN;
   const client = socketClient({ address, token });
   return {
+    pid: child.pid as number,
     printed: printed as string,
     address,
     token,

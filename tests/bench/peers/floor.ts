@@ -47,7 +47,7 @@ function http(url: string): Line {
       );
       headers['mcp-session-id'] ??= String(response.headers['mcp-session-id']);
       const body = await text(response);
-      return body ? JSON.parse(body) : undefined;
+      return body ? JSON.parse(body.startsWith('data: ') ? body.slice(6) : body) : undefined;
     },
   };
 }

@@ -14,15 +14,18 @@ function importPeer({ modules }: Setup, name: string) {
 const mapServers = ({ servers }: Setup, change: (entry: Setup['servers'][string]) => object) =>
   Object.fromEntries(Object.entries(servers).map(([name, entry]) => [name, change(entry)]));
 
-/** The SDK's client as it comes, on one stdio server. */
+/** The SDK's client as it comes, on the first server. */
 export const bareClient: Entrant = async ({ servers }) => {
-  const { Client } = await import('@modelcontextprotocol/client');
+  const { Client, StreamableHTTPClientTransport } = await import('@modelcontextprotocol/client');
   const { StdioClientTransport } = await import('@modelcontextprotocol/client/stdio');
   const client = new Client({ name: 'bare', version: '1' });
   return {
     async openSession() {
+      const [entry] = Object.values(servers);
       await client.connect(
-        new StdioClientTransport({ ...(Object.values(servers)[0] as { command: string }), stderr: 'ignore' }),
+        'url' in entry
+          ? new StreamableHTTPClientTransport(new URL(entry.url))
+          : new StdioClientTransport({ ...entry, stderr: 'ignore' }),
       );
       return (await client.listTools()).tools.length;
     },

@@ -4,7 +4,7 @@ import { chromium } from '@playwright/test';
 import type { Sandbox } from '../../support/sandbox.ts';
 import { QUIET_CHROMIUM } from './app.ts';
 
-function chromiumOnPath() {
+export function chromiumOnPath() {
   const folders = (process.env.PATH ?? '').split(path.delimiter);
   const names = ['chromium', 'chromium-browser', 'google-chrome'];
   return names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);
