@@ -18,7 +18,7 @@ export interface SchemaField {
 /** What a control holds: text, a tick, or for choices their positions. Undefined until it has a value. */
 export type Entry = string | boolean | string[] | undefined;
 
-export interface Problem {
+interface Problem {
   key:
     | 'required'
     | 'number'

@@ -80,7 +80,7 @@ export type SearchHit = z.infer<typeof searchHit>;
 
 export const chatMethods = {
   /** Newest first. */
-  'chat.list': method(workspaceRef, z.array(chatSummary)),
+  'chat.list': method(workspaceRef.extend({ limit: z.int().min(1).optional() }), z.array(chatSummary)),
   /** In every workspace. */
   'chat.running': method(noInput, z.array(sessionRef)),
   /** Titles and messages; one hit for each chat that has all the words. */

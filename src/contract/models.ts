@@ -12,9 +12,6 @@ export const providerKind = z.enum([
 ]);
 export type ProviderKind = z.infer<typeof providerKind>;
 
-export const backendKind = z.enum(['pi', 'claude']);
-export type BackendKind = z.infer<typeof backendKind>;
-
 export const modelInfo = z.object({
   id: z.string().trim().min(1),
   name: z.string().optional(),
@@ -38,7 +35,7 @@ export const providerSettings = z.object({
   /** Vertex's project. */
   project: z.string().trim().optional(),
   /** `claude` is for the `anthropic` kind, where `claudeCodeInstalled`. */
-  backend: backendKind.default('pi'),
+  backend: z.enum(['pi', 'claude']).default('pi'),
   /** Has the model summarise a tool result that is too long to send, which costs a request each time. */
   summarizeResults: z.boolean().optional(),
   /** The models that the picker offers. */

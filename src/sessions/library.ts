@@ -19,22 +19,51 @@ type Match = Pick<SearchHit, 'snippet' | 'itemId'>;
 const logOf = (dataFolder: string, workspace: string, sessionId: string): ChatLog =>
   new ChatLog(path.join(sessionsFolder(dataFolder, workspace), sessionId));
 
-export async function listChats(dataFolder: string, workspace: string): Promise<Stored[]> {
-  const names = await readdir(sessionsFolder(dataFolder, workspace)).catch((error: unknown) => {
+/** The workspace's logs, the last written first. */
+async function logsOf(
+  dataFolder: string,
+  workspace: string,
+): Promise<{ sessionId: string; writtenAt: number }[]> {
+  const folder = sessionsFolder(dataFolder, workspace);
+  const names = await readdir(folder).catch((error: unknown) => {
     if (errnoOf(error) !== 'ENOENT') throw error;
     return [];
   });
   const ids = names.filter((name) => sessionRef.shape.sessionId.safeParse(name).success);
-  const chats = await pLimit(FILES_AT_ONCE).map(ids, async (sessionId) => {
-    const log = logOf(dataFolder, workspace, sessionId);
-    // A chat that cannot be read is still listed; opening it says why.
-    const state = await log.state().catch(() => undefined);
-    const updatedAt = state?.updatedAt ?? (await stat(log.file).catch(() => undefined))?.mtimeMs;
-    return updatedAt === undefined
-      ? []
-      : { workspace, sessionId, title: state?.title ?? sessionId, updatedAt };
-  });
-  return chats.flat().sort((left, right) => right.updatedAt - left.updatedAt);
+  const logs = await Promise.all(
+    ids.map((sessionId) =>
+      stat(new ChatLog(path.join(folder, sessionId)).file).then(
+        ({ mtimeMs }) => ({ sessionId, writtenAt: mtimeMs }),
+        () => [],
+      ),
+    ),
+  );
+  return logs.flat().sort((left, right) => right.writtenAt - left.writtenAt);
+}
+
+/** Newest first. A log is written no earlier than its last message, so with a limit the older ones need no reading. */
+export async function listChats(dataFolder: string, workspace: string, limit = Infinity): Promise<Stored[]> {
+  const unread = await logsOf(dataFolder, workspace);
+  let chats: Stored[] = [];
+  while (unread[0] && (chats[limit - 1]?.updatedAt ?? -Infinity) < unread[0].writtenAt) {
+    const read = await pLimit(FILES_AT_ONCE).map(
+      unread.splice(0, limit),
+      async ({ sessionId, writtenAt }) => {
+        // A chat that cannot be read is still listed; opening it says why.
+        const state = await logOf(dataFolder, workspace, sessionId)
+          .state()
+          .catch(() => undefined);
+        return {
+          workspace,
+          sessionId,
+          title: state?.title ?? sessionId,
+          updatedAt: state?.updatedAt ?? writtenAt,
+        };
+      },
+    );
+    chats = [...chats, ...read].sort((left, right) => right.updatedAt - left.updatedAt).slice(0, limit);
+  }
+  return chats;
 }
 
 function snippetOf(text: string, at: number): string {

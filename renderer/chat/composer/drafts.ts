@@ -6,7 +6,7 @@ import type { OutgoingMessage } from '../../../src/contract/chat.ts';
 /** The browser's storage is small, and is written at every key. */
 const MAX_STORED_LENGTH = 100_000;
 
-export interface DraftFile {
+interface DraftFile {
   name: string;
   mimeType: string;
   /** In base64. */

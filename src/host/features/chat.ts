@@ -45,7 +45,7 @@ export function chatFeature(core: HostCore): Feature<typeof chatMethods> {
 
   return {
     handlers: {
-      'chat.list': async ({ workspace }) => withRunning(await listChats(dataFolder, workspace)),
+      'chat.list': async ({ workspace, limit }) => withRunning(await listChats(dataFolder, workspace, limit)),
       'chat.running': () => [...runners.values()].flatMap(({ chat }) => (chat.running ? chat.ref : [])),
       'chat.search': async ({ workspace, query }) =>
         withRunning(await searchChats(dataFolder, workspace, query)),
