@@ -1,36 +1,41 @@
-import type { BuildOptions } from 'esbuild';
+import type { BuildOptions } from 'rolldown';
 import type { InlineConfig } from 'vite';
 
 /** The command and the app's main process, which share their chunks. */
-export const nodeBundle: BuildOptions = {
-  entryPoints: { cli: 'src/cli/bin.ts', main: 'src/main/main.ts' },
-  outdir: 'dist/node',
-  bundle: true,
-  splitting: true,
-  // Names are kept, for stack traces.
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  format: 'esm',
+export const nodeBundle = {
+  input: { cli: 'src/cli/bin.ts', main: 'src/main/main.ts' },
   platform: 'node',
-  target: 'node22',
-  mainFields: ['module', 'main'],
+  // The PDF reader looks for optional fonts with it, and does without.
+  transform: { target: 'node22', define: { 'import.meta.resolve': 'undefined' } },
+  resolve: { mainFields: ['module', 'main'] },
   external: ['electron', '@napi-rs/keyring'],
-  // Bundled CommonJS packages still use these two, and call require() for Node's own modules.
-  define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
-  banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+  checks: { pluginTimings: false },
+  plugins: [
+    {
+      name: 'commonjs-folder',
+      generateBundle() {
+        this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+      },
+    },
+  ],
+  output: {
+    dir: 'dist/node',
+    // Only a script's compiled code can be kept after it has run: see src/base/compile-cache.ts.
+    format: 'cjs',
+    dynamicImportInCjs: false,
+    // Names and lines are kept, for stack traces.
+    minify: { mangle: false, codegen: { removeWhitespace: false } },
+    charset: 'ascii',
+    comments: { legal: true, annotation: false, jsdoc: false },
   },
-};
+} satisfies BuildOptions;
 
 /** A sandboxed preload script must be one CommonJS file. */
-export const preloadBundle: BuildOptions = {
-  entryPoints: ['preload/preload.ts'],
-  outfile: 'dist/node/preload.cjs',
-  bundle: true,
-  format: 'cjs',
+export const preloadBundle = {
+  input: 'preload/preload.ts',
   external: ['electron'],
-};
+  output: { file: 'dist/node/preload.cjs', format: 'cjs' },
+} satisfies BuildOptions;
 
 export const pageBundle = {
   configFile: false,

@@ -2,7 +2,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
-import { context, type BuildOptions } from 'esbuild';
+import { watch, type BuildOptions } from 'rolldown';
 import { build } from 'vite';
 import { nodeBundle, pageBundle, preloadBundle } from './bundles.ts';
 
@@ -24,16 +24,12 @@ async function restart(): Promise<void> {
 
 async function watchBundle(options: BuildOptions): Promise<void> {
   const built = Promise.withResolvers<undefined>();
-  const onEnd = ({ errors }: { errors: unknown[] }): void => {
-    if (errors.length > 0) return;
+  watch({ ...options, output: { ...options.output, sourcemap: true } }).on('event', (event) => {
+    if (event.code === 'ERROR') console.error(event.error.message);
+    if (event.code !== 'BUNDLE_END') return;
     built.resolve(undefined);
     restarts = restarts.then(restart);
-  };
-  const plugins = [
-    ...(options.plugins ?? []),
-    { name: 'restart', setup: (bundle) => bundle.onEnd(onEnd) },
-  ] satisfies BuildOptions['plugins'];
-  await (await context({ ...options, sourcemap: true, plugins })).watch();
+  });
   await built.promise;
 }
 

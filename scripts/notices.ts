@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Metafile } from 'esbuild';
+import type { RolldownOutput } from 'rolldown';
 
 function noticeOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(path.join(folder, 'package.json'), 'utf8'));
@@ -11,9 +11,9 @@ function noticeOf(folder: string): string {
 }
 
 /** Bundling copies other people's code, and their licences ask to travel with it. */
-export function noticesFor({ inputs }: Metafile): string {
-  const folders = Object.keys(inputs).flatMap(
-    (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
-  );
+export function noticesFor(output: RolldownOutput['output']): string {
+  const folders = output
+    .flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []))
+    .flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file.replaceAll('\\', '/'))?.[0] ?? []);
   return `# Bundled packages\n\n${[...new Set(folders)].sort().map(noticeOf).join('\n\n')}\n`;
 }

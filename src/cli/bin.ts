@@ -5,7 +5,7 @@ const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 
 if (major > 22 || (major === 22 && minor >= 19)) {
   keepCompiledCode();
-  await import('./cli.ts');
+  void import('./cli.ts');
 } else {
-  await import('./old-node.ts');
+  void import('./old-node.ts');
 }

@@ -29,9 +29,7 @@ addToolCommands(program);
 addChatCommands(program);
 addServeCommands(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
@@ -39,4 +37,4 @@ try {
     tell(`${withNextStep(failure)} (${failure.code})`);
     process.exitCode = 1;
   }
-}
+});

@@ -1,5 +1,5 @@
 import { keepCompiledCode } from '../base/compile-cache.ts';
 
 keepCompiledCode();
-// Electron holds back its `ready` event until this has run.
-await import('./lifecycle.ts');
+// Bundled, this is a `require` in the next microtask, and so comes before Electron's `ready`.
+void import('./lifecycle.ts');

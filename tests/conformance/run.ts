@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { parse } from 'yaml';
 import { nodeBundle } from '../../scripts/bundles.ts';
 import { projectRoot, Sandbox } from '../support/sandbox.ts';
@@ -11,12 +11,11 @@ const REVISIONS = ['2026-07-28', '2025-11-25'];
 const suite = path.join(projectRoot, 'node_modules/@modelcontextprotocol/conformance');
 
 await using sandbox = new Sandbox();
-// Bundled as the app is, and so quick to start.
+// Bundled, and so quick to start.
 await build({
   ...nodeBundle,
-  entryPoints: [path.join(import.meta.dirname, 'client.ts')],
-  outdir: sandbox.home,
-  outExtension: { '.js': '.mjs' },
+  input: path.join(import.meta.dirname, 'client.ts'),
+  output: { dir: sandbox.home, entryFileNames: '[name].mjs', chunkFileNames: '[name]-[hash].mjs' },
 });
 
 const chosen = process.argv.slice(2);

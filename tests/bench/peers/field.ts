@@ -1,7 +1,7 @@
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { nodeBundle } from '../../../scripts/bundles.ts';
 import { openSettings } from '../../../src/settings/settings.ts';
 import { extraPackages } from '../../support/extra-packages.ts';
@@ -27,9 +27,8 @@ const modules = {
 // Bundled as the app is, so that nobody's memory includes a TypeScript loader.
 await build({
   ...nodeBundle,
-  entryPoints: [path.join(import.meta.dirname, 'runner.ts')],
-  outdir,
-  outExtension: { '.js': '.mjs' },
+  input: path.join(import.meta.dirname, 'runner.ts'),
+  output: { ...nodeBundle.output, dir: outdir, cleanDir: true },
 });
 
 /** The three reference servers in turn: `everything0`, `filesystem1`, `memory2`, `everything3`… */
@@ -69,7 +68,7 @@ export async function enter(
   { home, workspace, env, servers }: Awaited<ReturnType<typeof arena>>,
   options: Pick<Setup, 'connect' | 'preload' | 'declared'> = {},
 ) {
-  const child = fork(path.join(outdir, 'runner.mjs'), {
+  const child = fork(path.join(outdir, 'runner.js'), {
     cwd: workspace,
     env: { ...env, MASTRA_TELEMETRY_DISABLED: '1', LANGSMITH_TRACING: 'false' },
     execArgv: [],

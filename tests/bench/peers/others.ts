@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { sum, type Entrant, type Setup } from './contender.ts';
 import { startMcpHub } from './mcp-hub.ts';
 
@@ -8,7 +8,7 @@ import { startMcpHub } from './mcp-hub.ts';
 function importPeer({ modules }: Setup, name: string) {
   const file = path.join(modules.libraries, `../${name.replace(/\W/g, '')}.mjs`);
   writeFileSync(file, `export * from '${name}';`);
-  return import(pathToFileURL(file).href);
+  return createRequire(file)(file);
 }
 
 const mapServers = ({ servers }: Setup, change: (entry: Setup['servers'][string]) => object) =>
@@ -61,7 +61,7 @@ export const mcpHub: Entrant = async (setup) => {
 const mastraWith =
   (saved: boolean): Entrant =>
   async (setup) => {
-    const { MCPClient } = await importPeer(setup, '@mastra/mcp');
+    const { MCPClient } = importPeer(setup, '@mastra/mcp');
     const servers = mapServers(setup, (entry) =>
       'url' in entry ? { url: new URL(entry.url) } : { ...entry, stderr: 'ignore' },
     );
@@ -85,7 +85,7 @@ export const mastra = mastraWith(false);
 export const mastraSaved = mastraWith(true);
 
 export const langchain: Entrant = async (setup) => {
-  const { MCPAdapter } = await importPeer(setup, '@langchain/mcp-adapters');
+  const { MCPAdapter } = importPeer(setup, '@langchain/mcp-adapters');
   const adapter = new MCPAdapter({
     servers: mapServers(setup, (entry) => ('url' in entry ? entry : { ...entry, stderr: 'ignore' })),
   });

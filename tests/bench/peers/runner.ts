@@ -1,9 +1,13 @@
 // Each contender runs in a process of its own, which does what the benchmark's messages say.
+import { keepCompiledCode } from '../../../src/base/compile-cache.ts';
 import { median, timed } from '../harness.ts';
 import type { Contender, Setup } from './contender.ts';
 
 const ENTRANTS = {
-  Sourcebay: async () => (await import('./sourcebay.ts')).sourcebay,
+  async Sourcebay() {
+    keepCompiledCode();
+    return (await import('./sourcebay.ts')).sourcebay;
+  },
   floor: async () => (await import('./floor.ts')).floor,
   'bare client': async () => (await import('./others.ts')).bareClient,
   'mcp-hub': async () => (await import('./others.ts')).mcpHub,

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { expect, it } from 'vitest';
 import { Vault } from '../../../src/vault/vault.ts';
 import { projectRoot, Sandbox } from '../../support/sandbox.ts';
@@ -33,18 +33,11 @@ it('loses nothing that was acknowledged in 200 SIGKILLs during writes', { timeou
   await using scripts = new Sandbox();
   // Bundled, so that each of the 200 starts is short.
   const outfile = path.join(scripts.home, 'writer.mjs');
-  const banner = {
-    js: "import{createRequire}from'node:module';const require=createRequire(import.meta.url),__filename='';",
-  };
   await build({
-    entryPoints: [SCRIPT],
-    outfile,
-    banner,
-    bundle: true,
-    minify: true,
-    format: 'esm',
+    input: SCRIPT,
     platform: 'node',
     external: ['@napi-rs/keyring'],
+    output: { file: outfile, minify: true, codeSplitting: false },
   });
 
   async function killWriters(rounds: number) {
