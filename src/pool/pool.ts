@@ -112,8 +112,11 @@ export class McpClientPool {
 
   /** After a sign-out or a change of account, so that nothing goes on in the earlier user's session. */
   reconnect(workspace: string | undefined, name: string): void {
+    this.#services.saved.forget(workspace, name);
     for (const supervisor of this.#allOf(workspace, name)) {
-      if (supervisor.live || supervisor.starting) supervisor.send({ type: 'restart' });
+      const onStandby = supervisor.view.state === 'standby' && !supervisor.finished;
+      if (supervisor.live || supervisor.starting || onStandby) supervisor.send({ type: 'restart' });
+      supervisor.forgetSaved();
     }
   }
 

@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as z from 'zod';
@@ -29,6 +30,8 @@ const savedFile = z.object({
     hasPrompts: z.boolean(),
   }),
 });
+
+const placeOf = (name: string): string => `tool-lists/${digest(name).slice(0, 24)}.json`;
 
 /** What is remembered of a source's last connection. */
 export interface Sighting {
@@ -73,18 +76,32 @@ export class SavedOffers {
       // Prose is masked already. Masking a name or a constant would break the tool, so such a list is not kept.
       await writePrivateFile(file, this.#redactor.mask(text) === text ? text : '{}');
     };
-    this.#writes.set(
-      file,
-      (this.#writes.get(file) ?? Promise.resolve()).then(write).catch(() => undefined),
-    );
+    this.#inTurn(file, write);
+  }
+
+  /** With no workspace, in all of them. */
+  forget(workspace: string | undefined, name: string): void {
+    const files =
+      workspace === undefined
+        ? globSync(`workspaces/*/${placeOf(name)}`, { cwd: this.#dataFolder }).map((file) =>
+            path.join(this.#dataFolder, file),
+          )
+        : [this.#file(workspace, name)];
+    for (const file of files) this.#inTurn(file, () => rm(file, { force: true }));
   }
 
   async flush(): Promise<void> {
     await Promise.all(this.#writes.values());
   }
 
+  #inTurn(file: string, write: () => Promise<void>): void {
+    this.#writes.set(
+      file,
+      (this.#writes.get(file) ?? Promise.resolve()).then(write).catch(() => undefined),
+    );
+  }
+
   #file(workspace: string, name: string): string {
-    const folder = path.join(workspaceDataFolder(this.#dataFolder, workspace), 'tool-lists');
-    return path.join(folder, `${digest(name).slice(0, 24)}.json`);
+    return path.join(workspaceDataFolder(this.#dataFolder, workspace), placeOf(name));
   }
 }

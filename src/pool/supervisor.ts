@@ -36,6 +36,7 @@ export class Supervisor {
   readonly #wants = new Map<string, Want>();
   #state = INITIAL;
   #sighting?: Sighting;
+  #forgotten = false;
   /** Paused by a revalidation, which the next sync overrules. */
   #refused = false;
   #usedAt = 0;
@@ -97,6 +98,12 @@ export class Supervisor {
     this.#usedAt = this.#services.clock.now();
   }
 
+  /** The saved list would let a signed-out source pass for one on standby. Open chats keep it, to ask for a sign-in. */
+  forgetSaved(): void {
+    this.#forgotten = true;
+    this.#services.saved.forget(this.workspace, this.name);
+  }
+
   send(event: Event): void {
     this.#step(event);
     this.#publish();
@@ -152,6 +159,7 @@ export class Supervisor {
       faulted: (error) => {
         if (error.code === 'PROCESS_EXITED' || error.code === 'START_TIMEOUT') this.#doubtDialect();
         this.send({ type: 'fault', attempt, error, retries: this.#anyWant('retries'), random: random() });
+        if (error.code === 'AUTH_REQUIRED') this.forgetSaved();
       },
     });
   }
@@ -172,7 +180,7 @@ export class Supervisor {
   }
 
   #remember({ connection: { dialect }, watch }: Live): void {
-    const known = this.#sighting;
+    const known = this.#forgotten ? undefined : this.#sighting;
     if (known?.offer === watch.offer && known.dialect === dialect) return;
     const same = known !== undefined && isDeepStrictEqual(known.offer, watch.offer);
     // From here on the two are one object, so an unchanged list keeps its identity.
@@ -189,6 +197,7 @@ export class Supervisor {
 
   #keep(sighting: Sighting): void {
     this.#sighting = sighting;
+    this.#forgotten = false;
     this.#services.saved.save(this.workspace, this.name, sighting);
   }
 

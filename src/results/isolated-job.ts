@@ -5,7 +5,7 @@ import { SourcebayError, toFailure, type Failure } from '../contract/errors.ts';
 export const JOB_TIMEOUT_MS = 15_000;
 const JOB_HEAP_MB = 1024;
 
-export interface JobOptions {
+interface JobOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
 }

@@ -31,7 +31,7 @@ export function parseArguments<Input extends z.ZodObject>(
   throw new SourcebayError('INVALID_INPUT', `Wrong arguments.\n${z.prettifyError(parsed.error)}`);
 }
 
-export interface OwnCall {
+interface OwnCall {
   arguments: Record<string, unknown>;
   signal: AbortSignal;
 }

@@ -21,7 +21,7 @@ export interface VaultKey extends VaultHeader {
   bytes: Buffer;
 }
 
-export function damaged(file: string, cause: string): SourcebayError {
+function damaged(file: string, cause: string): SourcebayError {
   const advice = 'It was left as it is. Restore it from a backup, or move it away to start again.';
   return new SourcebayError('VAULT_DAMAGED', `The vault ${file} is damaged: ${cause}. ${advice}`);
 }

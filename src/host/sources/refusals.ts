@@ -8,7 +8,8 @@ export const FORBIDDEN: Failure = {
 
 export const HELD: Failure = {
   code: 'NOT_TRUSTED',
-  message: 'This declaration appeared or changed while an agent was working, so it needs its own approval.',
+  message:
+    'This declaration, or a file that it runs, changed while an agent was working, so it needs its own approval.',
 };
 
 export function notTrusted({ name }: Source): Failure {

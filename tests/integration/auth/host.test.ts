@@ -136,6 +136,31 @@ it('takes the green from an API whose key is removed, and gives it back with the
   }
 });
 
+it.each(['workspace', 'personal'])('never shows a signed-out %s source on standby', async (scope) => {
+  await using server = await startOAuthServer();
+  await using sandbox = new Sandbox();
+  const folder = scope === 'personal' ? sandbox.dataFolder : sandbox.workspace;
+  sandbox.write({
+    [`${folder}/sources/tracker/config.json`]: { slug: 'tracker', type: 'mcp', mcp: { url: server.url } },
+  });
+  async function signedIn() {
+    await using host = await openHost(sandbox);
+    await stateOf(host, 'tracker').toBe('needs_auth');
+    await signIn(host, 'tracker');
+    await stateOf(host, 'tracker').toBe('connected');
+  }
+  await signedIn();
+  await sandbox.cli(['logout', 'tracker']);
+  await signedIn();
+  {
+    await using host = await openHost(sandbox);
+    await stateOf(host, 'tracker').toBe('standby');
+    await host.request('credentials.signOut', { workspace: sandbox.workspace, source: 'tracker' });
+    await stateOf(host, 'tracker').toBe('needs_auth');
+  }
+  await signedIn();
+});
+
 it('brings back the sources that a damaged vault stopped, once it is restored', async () => {
   await using server = await startOAuthServer();
   await using sandbox = new Sandbox(remote(server.url));

@@ -163,5 +163,3 @@ export async function startOAuthServer(httpServer?: Server) {
     expireAccessTokens: () => accessTokens.clear(),
   };
 }
-
-export type OAuthServer = Awaited<ReturnType<typeof startOAuthServer>>;

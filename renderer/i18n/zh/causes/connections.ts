@@ -3,8 +3,8 @@ import type { Phrasebook } from '../../phrasebook.ts';
 export default {
   // Trust
   'Local servers are switched off in this workspace.': '此工作区已关闭本地服务器。',
-  'This declaration appeared or changed while an agent was working, so it needs its own approval.':
-    '此声明是在智能体工作期间出现或更改的，因此需要单独批准。',
+  'This declaration, or a file that it runs, changed while an agent was working, so it needs its own approval.':
+    '此声明或它运行的文件在智能体工作期间发生了变化，因此需要单独批准。',
   '{name} is not approved as it is now declared.': '{name} 当前的声明尚未获得批准。',
   '{name} is disabled in {file}.': '{name} 已在 {file} 中停用。',
   'The declaration of {name} changed or was removed.': '{name} 的声明已更改或被移除。',

@@ -3,8 +3,8 @@ import { listOf, recordOf, shortText, textOf } from './model.ts';
 import type { Encoding, Json, Operation, Parameter, RequestBody } from './model.ts';
 import { FILE_SCHEMA, isFileSchema, type SchemaReader } from './schemas.ts';
 
-export const FORM = 'application/x-www-form-urlencoded';
-export const MULTIPART = 'multipart/form-data';
+const FORM = 'application/x-www-form-urlencoded';
+const MULTIPART = 'multipart/form-data';
 export const isJsonType = (mediaType: string): boolean => /[/+]json\b/i.test(mediaType);
 export const isForm = (mediaType: string): boolean => mediaType.toLowerCase().startsWith(FORM);
 export const isMultipart = (mediaType: string): boolean => /^multipart\//i.test(mediaType);
