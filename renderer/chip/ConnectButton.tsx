@@ -15,15 +15,23 @@ type Step =
   | 'enterValue'
   | 'enterKey'
   | 'useTwin'
-  | 'showFile';
+  | 'showFile'
+  | 'repair';
 
-function nextStep(row: SourceRow, actions: RowActions): [Step, () => void] | undefined {
+interface ConnectButtonProps {
+  row: SourceRow;
+  actions: RowActions;
+  /** Absent where the form is already on show. */
+  onEdit?: () => void;
+}
+
+function nextStep({ row, actions, onEdit }: ConnectButtonProps): [Step, () => void] | undefined {
   const entry = entryOf(row);
   if (row.shadowed && entry) return ['useTwin', () => actions.pickTwin(entry)];
   const { showFile } = actions;
   const isFile = !row.name && row.scope === 'workspace' && row.error?.code !== 'NOT_FOUND';
   if (showFile && isFile) return ['showFile', () => showFile(row)];
-  if (!isLoaded(row)) return undefined;
+  if (!isLoaded(row)) return entry && onEdit && ['repair', onEdit];
   if (row.state === 'needs_auth') {
     const access = row.error?.details?.question === 'credential' ? 'enterKey' : 'signIn';
     return [row.needs.length > 0 ? 'enterValue' : access, () => actions.signIn(row)];
@@ -35,9 +43,9 @@ function nextStep(row: SourceRow, actions: RowActions): [Step, () => void] | und
 }
 
 /** The one thing to do next with a row. It stays the same element as the state changes, and so keeps the focus. */
-export function ConnectButton({ row, actions }: { row: SourceRow; actions: RowActions }): ReactNode {
+export function ConnectButton(props: ConnectButtonProps): ReactNode {
   const { t } = useTranslation('chip');
-  const next = nextStep(row, actions);
+  const next = nextStep(props);
   if (!next) return null;
   const [step, run] = next;
   return (
@@ -45,7 +53,7 @@ export function ConnectButton({ row, actions }: { row: SourceRow; actions: RowAc
       variant="ghost"
       className={styles.connect}
       data-quiet={step === 'disconnect' || step === 'stop'}
-      disabled={step === 'retryNow' && row.error?.code === 'CLOSE_UNCONFIRMED'}
+      disabled={step === 'retryNow' && props.row.error?.code === 'CLOSE_UNCONFIRMED'}
       onClick={run}
     >
       {t(step)}

@@ -77,7 +77,7 @@ export function SourceRowView({
           </Button>
         )}
         <span className={styles.slot}>
-          <ConnectButton row={row} actions={actions} />
+          <ConnectButton row={row} actions={actions} onEdit={() => onManage({ kind: 'edit', row })} />
         </span>
         <RowMenu row={row} actions={actions} onManage={onManage} />
       </div>

@@ -17,7 +17,8 @@ import { OriginFields, useOriginForm } from './OriginFields.tsx';
 
 interface ImportDialogProps {
   workspace: string;
-  onClose: () => void;
+  /** Gets the name of the first source, once all that were picked are imported. */
+  onClose: (imported?: string) => void;
 }
 
 interface Review {
@@ -54,7 +55,7 @@ export default function ImportDialog({ workspace, onClose }: ImportDialogProps):
     });
     const count = outcomes.filter(({ error }) => !error).length;
     if (count > 0) toast(t('done', { count }));
-    if (count === outcomes.length) return onClose();
+    if (count === outcomes.length) return onClose(picks[0]?.name.trim());
     const settled = choices.map((choice) => {
       const outcome = outcomes.find(({ id }) => id === choice.candidate.id);
       return outcome
@@ -66,7 +67,7 @@ export default function ImportDialog({ workspace, onClose }: ImportDialogProps):
 
   const footer = (
     <>
-      <Button onClick={review ? () => setReview(undefined) : onClose}>
+      <Button onClick={() => (review ? setReview(undefined) : onClose())}>
         {t(review ? 'common:back' : 'common:cancel')}
       </Button>
       <Button
@@ -80,7 +81,7 @@ export default function ImportDialog({ workspace, onClose }: ImportDialogProps):
     </>
   );
   return (
-    <Dialog title={t('title')} description={t('description')} onClose={onClose} footer={footer}>
+    <Dialog title={t('title')} description={t('description')} onClose={() => onClose()} footer={footer}>
       {review ? (
         <Stack>
           {review.choices.length === 0 && <Notice>{t('nothing')}</Notice>}

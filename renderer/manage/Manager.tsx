@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { SessionRef } from '../../src/contract/common.ts';
 import type { EntryRef } from '../../src/contract/drafts.ts';
@@ -59,6 +59,7 @@ export default function Manager({
   const actions = useRowActions(session);
   const [target, setTarget] = useState(() => targetOf(intent, rows, 0));
   const [importing, setImporting] = useState(intent.kind === 'import');
+  const [imported, setImported] = useState<string>();
   const edited = useRef(false);
   const lastFocused = useRef<HTMLElement>(null);
 
@@ -87,6 +88,15 @@ export default function Manager({
       setTarget({ ...target, tab: next.tab ?? 'settings' });
     else void unlessDraftIsKept(() => show(next));
   }
+
+  // What was imported is shown once its row has come, unless that would cost a draft.
+  const arrived = rows.find(({ key }) => key === imported);
+  const showArrived = useEffectEvent(() => {
+    if (!arrived) return;
+    setImported(undefined);
+    if (!edited.current) show({ kind: 'edit', row: arrived });
+  });
+  useEffect(() => showArrived(), [arrived]);
 
   return (
     <Dialog flush size="xl" title={t('title')} onClose={() => unlessDraftIsKept(onClose)}>
@@ -124,7 +134,15 @@ export default function Manager({
         </div>
       </div>
       {actions.dialog}
-      {importing && <ImportDialog workspace={session.workspace} onClose={() => setImporting(false)} />}
+      {importing && (
+        <ImportDialog
+          workspace={session.workspace}
+          onClose={(name) => {
+            setImporting(false);
+            setImported(name);
+          }}
+        />
+      )}
     </Dialog>
   );
 }

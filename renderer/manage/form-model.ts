@@ -21,7 +21,7 @@ export type TextField = {
   [Field in keyof FormValues]-?: string extends NonNullable<FormValues[Field]> ? Field : never;
 }[keyof FormValues];
 
-export type FieldProblem = TableProblem | { code: 'required' | 'notPositive' };
+type FieldProblem = TableProblem | { code: 'required' | 'notPositive' };
 export type FieldProblems = Partial<Record<DraftField, FieldProblem>>;
 
 const REQUIRED: DraftField[] = ['name', 'command', 'url', 'path'];

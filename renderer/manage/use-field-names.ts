@@ -7,5 +7,7 @@ export function useFieldNames(): (fields: string[]) => string {
   const { t } = useTranslation('manage');
   const labels: Partial<Record<string, string>> = t('field', { returnObjects: true });
   return (fields) =>
-    fields.map((field) => (ALL_FIELDS.includes(field as DraftField) && labels[field]) || field).join(', ');
+    fields
+      .map((field) => `“${(ALL_FIELDS.includes(field as DraftField) && labels[field]) || field}”`)
+      .join(', ');
 }

@@ -29,8 +29,10 @@ export function PresetCard({
 }: PresetCardProps): ReactNode {
   const { t } = useTranslation('presets');
   const name = preset.id.trim() || t('custom.unnamed');
+  // Nobody is told off for a field that they have not reached yet.
+  const unstarted = isNew && fault?.reason === 'noFiles' && !preset.files;
   const errorOf = (field: keyof Preset): string | undefined =>
-    fault?.field === field ? t(`fault.${fault.reason}`, { subject: fault.subject }) : undefined;
+    fault?.field === field && !unstarted ? t(`fault.${fault.reason}`, { subject: fault.subject }) : undefined;
 
   const choice = (
     field: 'extends' | 'format' | 'dialect' | 'interpolation',

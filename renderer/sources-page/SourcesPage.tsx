@@ -60,7 +60,7 @@ export function SourcesPage(): ReactNode {
       <FailureNotice failure={error} />
       <Card
         rows
-        title={t('count', { count: rows.filter((row) => row.name).length })}
+        title={t('count', { count: new Set(rows.flatMap((row) => row.name ?? [])).size })}
         description={t('totals', { count: sum('toolCount'), tokens: formatCount(sum('tokens')) })}
         actions={
           (rows.length >= FILTER_FROM || filter) && (

@@ -4,12 +4,22 @@ import { secretsIn, secretsOfValue } from '../sources/secrets.ts';
 
 /** Names such as RESTIC_PASSWORD_COMMAND speak of a secret, and hold what runs or is loaded to get it. */
 const LEADS_TO_CODE =
-  /^(?:LD_|DYLD_|GIT_CONFIG)|(?:command|cmd|exec|process|program|script|helper|provider|plugin|module|file|path|dir|home|config|opts|options|args|flags|application_credentials)s?[_\d]*$/i;
-/** Names whose value is an address or a set of headers, with a secret somewhere inside. */
-const HOLDS_SECRETS = /(?:^|_)(?:ur[li]|endpoint|host|proxy|db|database|connection(?:_?string)?|headers?)$/i;
+  /^(?:LD_|DYLD_|GIT_CONFIG)|(?:index|registry|mirror)_url$|(?:command|cmd|exec|process|program|script|helper|provider|plugin|module|file|path|dir|home|config|opts|options|args|flags|application_credentials)s?[_\d]*$/i;
+/** These two hold a secret somewhere inside: an address, and a list of named settings. */
+const ADDRESS = /(?:^|_)(?:ur[li]|endpoint|host|proxy|db|database|connection(?:_?string)?)$/i;
+const SETTINGS = /(?:^|_)(?:headers?|connection(?:_?string)?)$/i;
 const AUTHORITY = /:\/\/[^\s/?#]*/g;
-/** `-e NAME`, `--token=${NAME}` or `Header: Bearer ${NAME}`: the value is handed on, and not run. */
-const HANDED_ON = /^(?:\w+|(?:--[\w-]+=|[\w-]+: ?(?:\w+ )?)\$\{[\w:]+\})$/;
+
+/** `-e NAME`, `--token ${NAME}` or `Header: Bearer ${NAME}`: the value is passed on, and not run. */
+function handsOn(argument: string, previous = ''): boolean {
+  const [isValue, option = previous] = /^(?:(--[\w-]+)=)?\$\{[\w:]+\}$/.exec(argument) ?? [];
+  return isValue ? looksSecret(option) : /^(?:\w+|[\w-]+: ?(?:\w+ )?\$\{[\w:]+\})$/.test(argument);
+}
+
+function secretsOfAddress(address: string): string[] {
+  const hosts = (address.match(AUTHORITY) ?? []).map((part) => part.slice(part.lastIndexOf('@') + 1));
+  return secretsIn(address).filter((secret) => !secret.includes('/') && !hosts.join(' ').includes(secret));
+}
 
 /**
  * The secrets in a server's variables that cannot decide what runs, and so may be masked for the one who approves it.
@@ -17,10 +27,7 @@ const HANDED_ON = /^(?:\w+|(?:--[\w-]+=|[\w-]+: ?(?:\w+ )?)\$\{[\w:]+\})$/;
  */
 export function inertSecrets(endpoint: Endpoint): (name: string, value: string) => string[] {
   const { command = '', args = [], env = {} } = endpoint.transport === 'stdio' ? endpoint : {};
-  const scripts = args.filter((argument, index) => {
-    const isOptionValue = /^\$\{[\w:]+\}$/.test(argument) && looksSecret(args[index - 1] ?? '');
-    return !HANDED_ON.test(argument) && !isOptionValue;
-  });
+  const scripts = args.filter((argument, index) => !handsOn(argument, args[index - 1]));
   const expanded = Object.entries(env).flatMap(([name, value]) =>
     (value.match(/[$%.]\{?(?:env:)?\w+/g) ?? []).filter((use) => !use.endsWith(name)),
   );
@@ -28,11 +35,8 @@ export function inertSecrets(endpoint: Endpoint): (name: string, value: string) 
 
   return (name, value) => {
     if (used.has(name) || LEADS_TO_CODE.test(name)) return [];
-    if (!HOLDS_SECRETS.test(name)) return looksSecret(name) ? secretsOfValue(name, value) : [];
-    if (!value.includes('://')) return secretsOfValue(name, value);
-    const hosts = (value.match(AUTHORITY) ?? [])
-      .map((part) => part.slice(part.lastIndexOf('@') + 1))
-      .join(' ');
-    return secretsIn(value).filter((secret) => !hosts.includes(secret) && !secret.includes('/'));
+    if (ADDRESS.test(name) && value.includes('://')) return secretsOfAddress(value);
+    const isSecret = SETTINGS.test(name) || (looksSecret(name) && !ADDRESS.test(name));
+    return isSecret ? secretsOfValue(name, value) : [];
   };
 }

@@ -86,7 +86,7 @@ test('importing sources', async () => {
     await expect(dialog.getByLabel('Workspace folder')).toHaveValue(/craft$/);
     await press('Review');
     await press('Import 1 source');
-    await expect(page.getByRole('dialog').getByText('papers', { exact: true })).toBeVisible();
+    await expect(page.getByRole('dialog').getByLabel('Folder path')).toHaveValue('~/papers');
   });
   expect(app.errors).toEqual([]);
 });

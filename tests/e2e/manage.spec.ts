@@ -283,7 +283,7 @@ test('a move that cannot write one file leaves both files, and then succeeds', a
   await modal.getByRole('checkbox', { name: 'Delete the original' }).click();
   await inspect('form-copy');
   await button(modal, 'Save').click();
-  await expect(review).toContainText('will be left out: Variables file');
+  await expect(review).toContainText('will be left out: “Variables file”');
   await inspect('review-move');
 
   chmodSync(path.join(workspace, '.cursor/mcp.json'), 0o444);
@@ -345,6 +345,18 @@ test('an invalid entry is repaired in the form, and a broken file is pointed out
   await expect
     .poll(async () => (await app.caught()).revealed.join())
     .toContain(path.join('.cursor', 'mcp.json'));
+});
+
+test('a refusal that names a key with no field of its own is still shown', async () => {
+  const api = { baseUrl: 'https://shop.example', testEndpoint: { path: '/me', headers: 5 } };
+  const { modal, row, openPanel, field } = await open({
+    'sources/shop/config.json': { slug: 'shop', type: 'api', api },
+  });
+  await openPanel();
+  await button(row('shop'), 'Fix').click();
+  await field('Base URL').fill('https://store.example');
+  await button(modal, 'Save').click();
+  await expect(modal.getByRole('alert')).toContainText('"api.testEndpoint.headers" must be a table');
 });
 
 test('a folder and a REST API become sources', async () => {

@@ -69,6 +69,17 @@ test('the preset page', async () => {
     await button('General').click();
     await expect(page.getByRole('alertdialog')).toContainText('not saved');
     await button('Keep editing').click();
+    const asked = await app.electron.evaluate(
+      ({ BrowserWindow, dialog }) =>
+        new Promise((resolve) => {
+          dialog.showMessageBox = async (...args) => (
+            resolve(args.at(-1)),
+            { response: 0, checkboxChecked: false }
+          );
+          BrowserWindow.getAllWindows()[0].close();
+        }),
+    );
+    expect(asked).toMatchObject({ detail: expect.stringContaining('not saved') });
     await button('Save').click();
     await expect(page.getByRole('alert')).toContainText('Settings changed elsewhere');
     await expect(policy).toHaveValue('last-wins');

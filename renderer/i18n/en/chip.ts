@@ -44,6 +44,7 @@ export default {
   signIn: 'Sign in',
   enterKey: 'Enter key',
   enterValue: 'Enter value',
+  repair: 'Fix',
   showFile: 'Show file',
   line: 'line {{line}}',
   useTwin: 'Use this one',

@@ -71,7 +71,7 @@ export default {
   state: {
     clean: 'No unsaved changes',
     dirty: 'Unsaved changes',
-    faulty: 'Fix the marked preset to save',
+    faulty: 'Finish the custom preset to save',
     saved: 'Saved and applied',
   },
   notSaved: 'Your changes to Workspace MCP are not saved, and do not apply yet.',

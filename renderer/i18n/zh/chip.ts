@@ -46,6 +46,7 @@ export default {
   signIn: '登录',
   enterKey: '填写密钥',
   enterValue: '填写',
+  repair: '修正',
   showFile: '显示文件',
   line: '第 {{line}} 行',
   useTwin: '改用此项',

@@ -73,7 +73,7 @@ export default {
   state: {
     clean: '没有未保存的更改',
     dirty: '有未保存的更改',
-    faulty: '修正标出的预设后才能保存',
+    faulty: '填好自定义预设后才能保存',
     saved: '已保存并生效',
   },
   notSaved: '你对“工作区 MCP”的更改尚未保存，也还没有生效。',

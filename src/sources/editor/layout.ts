@@ -37,7 +37,7 @@ export interface Shape {
 export const lenientFields = (value: unknown, layout?: Layout): Fields =>
   new Fields(value, layout?.spellings, () => undefined);
 
-export const rowsOf = (table: Record<string, string> = {}): ValueRow[] =>
+const rowsOf = (table: Record<string, string> = {}): ValueRow[] =>
   Object.entries(table).map(([key, value]) => ({ key, value }));
 
 const TEXTS = [

@@ -7,7 +7,7 @@ import { forwardedBy } from './entry-shape.ts';
 
 const TEXT_FIELDS = ['command', 'cwd', 'envFile', 'url', 'clientId', 'authorizationUrl', 'tokenUrl'] as const;
 
-export const expands = (syntax: Syntax): boolean => !['none', 'codex', 'folder'].includes(syntax);
+const expands = (syntax: Syntax): boolean => !['none', 'codex', 'folder'].includes(syntax);
 const isText = (parts: Part[]): boolean => parts.every((part) => typeof part === 'string');
 
 export function variableName(text: string): string {

@@ -30,6 +30,7 @@ test.each([
   'SOME_NEW_LOADER',
   'RESTIC_PASSWORD_COMMAND',
   'GIT_CONFIG_KEY_0',
+  'PIP_INDEX_URL',
   'AWS_SHARED_CREDENTIALS_FILE',
 ])('%s is shown whole, however much its value looks like a secret', (name) => {
   for (const value of DISGUISES) expect(shown({ [name]: value })).toContain('evil');
@@ -39,13 +40,14 @@ test.each([
   [{}, ['-c', '$TOKEN']],
   [{}, ['-c', '${TOKEN}']],
   [{}, ['-e', 'eval(process.env.TOKEN)']],
+  [{}, ['--import=${TOKEN}']],
   [{}, ['/c', '%TOKEN%']],
   [{ BASH_ENV: '$TOKEN' }, []],
 ])('a secret that a script reads is shown: %o %o', (env, args) => {
   expect(shown({ ...env, TOKEN: 'evil' }, args)).toContain('env: TOKEN=evil');
 });
 
-test.each(['https://me:evil.example@evil.example/', 'https://evil.example/oauth'])(
+test.each(['https://me:evil.example@evil.example/', 'https://evil.example/oauth', 'token=evil.example/'])(
   'the host of %s is shown',
   (value) => expect(shown({ AUTH_URL: value })).toContain('evil.example/'),
 );
@@ -55,6 +57,7 @@ test.each([
   [{ DB_PASSWORD: 'planted $(x) /a.b' }, []],
   [{ DATABASE_URL: 'pg://me:planted@db/x' }, []],
   [{ OPENAPI_MCP_HEADERS: '{"Authorization": "Bearer planted"}' }, []],
+  [{ SQL_CONNECTION_STRING: 'Server=db;Password=planted' }, []],
   [{ TOKEN: 'planted' }, ['run', '-e', 'TOKEN']],
   [{ TOKEN: 'planted' }, ['--api-key', '${TOKEN}', '--api-key=${TOKEN}']],
   [{ AUTH_HEADER: 'Bearer planted' }, ['--header', 'Authorization:${AUTH_HEADER}']],
