@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['tests/{unit,integration}/**/*.test.ts'],
+    globalSetup: 'tests/support/temporary-folder.ts',
     setupFiles: ['tests/support/scrub-environment.ts'],
     // Real servers start slowly on a busy two-core machine; no test measures time.
     testTimeout: 120_000,

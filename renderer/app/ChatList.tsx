@@ -11,7 +11,7 @@ import { useHostState } from './host-state.ts';
 import { openChat, useNavigation } from './navigation.ts';
 import styles from './Sidebar.module.css';
 
-const PAGE_SIZE = 60;
+const PAGE_SIZE = 40;
 const DAY_MS = 86_400_000;
 
 function periodOf({ updatedAt }: ChatSummary): 'today' | 'yesterday' | 'thisWeek' | 'earlier' {
@@ -21,8 +21,15 @@ function periodOf({ updatedAt }: ChatSummary): 'today' | 'yesterday' | 'thisWeek
 
 export function ChatList({ workspace }: { workspace: string }): ReactNode {
   const { t } = useTranslation('app');
-  const { data: chats, failure } = useQuery('chat.list', { workspace }, ['chat.listed', 'chat.deleted']);
   const [limit, setLimit] = useState(PAGE_SIZE);
+  // One more than is shown tells whether there are more.
+  const { data, failure } = useQuery('chat.list', { workspace, limit: limit + 1 }, [
+    'chat.listed',
+    'chat.deleted',
+  ]);
+  // The list keeps its place while a longer one is fetched.
+  const [chats, setChats] = useState(data);
+  if (data && data !== chats) setChats(data);
   const pending = useHostState((state) => state.pending);
   const elsewhere = new Map(
     pending.filter((each) => each.workspace !== workspace).map((each) => [each.sessionId, each]),
@@ -52,7 +59,7 @@ export function ChatList({ workspace }: { workspace: string }): ReactNode {
           </ul>
         </div>
       ))}
-      {chats && chats.length > limit && (
+      {chats && (chats.length > limit || !data) && (
         <button type="button" className={styles.row} onClick={() => setLimit(limit + PAGE_SIZE)}>
           <span className="muted">{t('showMore')}</span>
         </button>

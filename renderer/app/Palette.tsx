@@ -124,7 +124,7 @@ export default function Palette({ chatsOnly }: { chatsOnly: boolean }): ReactNod
     const timer = setTimeout(() => setQuery(typed.trim()), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
-  const recent = useQuery('chat.list', { workspace });
+  const recent = useQuery('chat.list', { workspace, limit: MAX_CHATS });
   const found = useQuery('chat.search', query ? { workspace, query } : undefined);
   const source = typed.trim() ? found : recent;
   const loading = source.loading || query !== typed.trim();

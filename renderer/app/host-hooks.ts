@@ -12,14 +12,6 @@ export function onHostEvent<Name extends EventName>(
   });
 }
 
-export function useHostEvent<Name extends EventName>(
-  name: Name,
-  listener: (payload: PayloadOf<Name>) => void,
-): void {
-  const hear = useEffectEvent(listener);
-  useEffect(() => onHostEvent(name, (payload) => hear(payload)), [name]);
-}
-
 export interface Query<Data> {
   /** Kept during a reload, and dropped when the input changes. */
   data?: Data;

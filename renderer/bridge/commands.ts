@@ -17,7 +17,9 @@ link.subscribe((notice) => {
 
 window.addEventListener('keydown', (event) => {
   if (!(isMac ? event.metaKey : event.ctrlKey) || event.altKey || event.isComposing) return;
-  const pressed = `${event.shiftKey ? 'Shift+' : ''}${event.key.toUpperCase()}`;
+  // With a Cyrillic or Greek layout, a shortcut is the key that has the letter on an English one.
+  const key = /^[ -~]+$/.test(event.key) ? event.key : event.code.replace('Key', '').replace('Comma', ',');
+  const pressed = `${event.shiftKey ? 'Shift+' : ''}${key.toUpperCase()}`;
   const name = (Object.keys(COMMAND_KEYS) as CommandName[]).find((each) => COMMAND_KEYS[each] === pressed);
   if (!name) return;
   event.preventDefault();

@@ -3,6 +3,7 @@ import { useTranslation } from 'react-i18next';
 import { useAction } from '../app/host-hooks.ts';
 import { desktop, useConnection } from '../bridge/index.ts';
 import { restartWithToken } from '../bridge/link.ts';
+import { useCause } from '../i18n/use-cause.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field, Input } from '../ui/Field.tsx';
 import { Row, Stack } from '../ui/Layout.tsx';
@@ -16,6 +17,7 @@ function DetachButton(): ReactNode {
 
 function TokenForm({ address }: { address: string }): ReactNode {
   const { t } = useTranslation('remote');
+  const cause = useCause();
   const [token, setToken] = useState('');
   const submit = useAction(async () =>
     desktop.attach ? desktop.attach({ address, token }) : restartWithToken(token.trim()),
@@ -33,7 +35,7 @@ function TokenForm({ address }: { address: string }): ReactNode {
           <h2>{t('refused.title')}</h2>
           <p className="muted">{t('refused.text', { address })}</p>
         </Stack>
-        <Field label={t('token')} error={submit.failure?.message}>
+        <Field label={t('token')} error={submit.failure && cause(submit.failure.message)}>
           <Input
             mono
             required

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import { messageOf } from '../contract/errors.ts';
 import type { HostClient } from '../contract/index.ts';
 import type { Answer, Question } from '../contract/pending.ts';
 import { tell } from './output.ts';
@@ -61,7 +62,8 @@ export function answerQuestions(host: HostClient): void {
       open.set(id, controller);
       queue = queue.then(async () => {
         const decision = signal.aborted ? 'deny' : await decide(question, signal);
-        if (!signal.aborted) await host.request('pending.answer', { id, decision });
+        if (!signal.aborted)
+          await host.request('pending.answer', { id, decision }).catch((error) => tell(messageOf(error)));
       });
     }
   });

@@ -9,7 +9,7 @@ import { addSourceCommands } from './commands/sources.ts';
 import { addToolCommands } from './commands/tools.ts';
 import { addTrustCommands } from './commands/trust.ts';
 import { withNextStep } from './next-step.ts';
-import { tell } from './output.ts';
+import { tell, watchOutput } from './output.ts';
 
 const program = new Command('sourcebay')
   .description(manifest.description)
@@ -29,6 +29,7 @@ addToolCommands(program);
 addChatCommands(program);
 addServeCommands(program);
 
+watchOutput();
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;

@@ -3,6 +3,16 @@ export function printable(text: string): string {
   return text.replace(/\r\n/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
+/** A reader that has seen enough, such as `head`, is no failure. A full disk is. */
+export function watchOutput(): void {
+  process.stderr.on('error', () => undefined);
+  process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+    if (code === 'EPIPE' || process.exitCode) return;
+    tell(`The output could not be written: ${message}`);
+    process.exitCode = 1;
+  });
+}
+
 /** A result. Programs get it as it is; a terminal gets it without control characters. */
 export function print(text: string): void {
   process.stdout.write(`${process.stdout.isTTY ? printable(text) : text}\n`);

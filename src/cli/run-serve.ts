@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { SourcebayError } from '../contract/errors.ts';
 import { isLoopback } from '../contract/openable-url.ts';
 import { linkWithToken } from '../contract/socket.ts';
+import { originAt } from '../server/admission.ts';
 import { serve } from '../server/serve.ts';
 import { print, tell } from './output.ts';
 import { withHost } from './with-host.ts';
@@ -35,7 +36,7 @@ export async function runServe(
       const { address } = await serve(host, { token, port, bind, publicUrl });
       const origin = publicUrl?.origin ?? address;
       tell(`Serving ${workspace} at ${address}. Whoever has the token can run programs as you.`);
-      if (!isLoopback(new URL(`http://${bind.includes(':') ? `[${bind}]` : bind}`))) {
+      if (!isLoopback(originAt(bind) as URL)) {
         tell('Other machines can reach this port, and it has no encryption. Put a TLS proxy in front of it.');
       }
       // A token that was chosen is known already, and a service's log should not hold it.

@@ -45,7 +45,7 @@ async function readFields({ scheme, fields }: CredentialStatus): Promise<Fields>
     for (const name of names) given.push({ name, value: await readSecret(name) });
     return given;
   }
-  const table = Object.entries(jsonObjectIn(await readSecret('the headers')) ?? {});
+  const table = Object.entries(jsonObjectIn(await readSecret('the keys')) ?? {});
   if (table.length === 0 || table.some(([, value]) => typeof value !== 'string')) {
     throw new SourcebayError(
       'INVALID_INPUT',

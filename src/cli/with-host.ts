@@ -3,6 +3,8 @@ import { constants } from 'node:os';
 import type { SessionRef } from '../contract/common.ts';
 import type { Host } from '../host/create-host.ts';
 
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
 /** Runs a command on the same host as the app, in a session of its own, and stops its servers afterwards. */
 export async function withHost<Value>(
   workspace: string,
@@ -13,11 +15,11 @@ export async function withHost<Value>(
   const host = createHost({ env: process.env, forCommand });
   const interrupt = (signal: NodeJS.Signals): void =>
     void host.dispose().finally(() => process.exit(128 + constants.signals[signal]));
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  for (const signal of SIGNALS) process.once(signal, interrupt);
   try {
     return await work(host, { workspace, sessionId: randomUUID() });
   } finally {
     await host.dispose();
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    for (const signal of SIGNALS) process.off(signal, interrupt);
   }
 }

@@ -18,6 +18,8 @@ import { fitInto, type WindowStateStore } from './window-state.ts';
 /** The app's one window. On macOS it can be closed and opened again while the host runs on. */
 export class AppWindow {
   readonly contextMenu = new Emitter<ContextMenuParams>();
+  /** The page was closed, or replaced by a new one. */
+  readonly pageGone = new Emitter<undefined>();
   readonly #state: WindowStateStore;
   readonly #waiting: Command[] = [];
   #window?: BrowserWindow;
@@ -138,7 +140,11 @@ export class AppWindow {
       event.preventDefault();
       void this.unlessDraftIsKept(() => this.#window?.close());
     });
-    window.on('closed', () => (this.#window = undefined));
+    window.on('closed', () => {
+      this.#window = undefined;
+      this.pageGone.emit(undefined);
+    });
+    window.webContents.on('did-navigate', () => this.pageGone.emit(undefined));
     window.webContents.on('context-menu', (_event, target) => this.contextMenu.emit(target));
     // Chats and questions live in the host, so a page that crashed loses nothing by loading again.
     window.webContents.on('render-process-gone', (_event, { reason }) => {

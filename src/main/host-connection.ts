@@ -6,6 +6,7 @@ import { openableUrl } from '../contract/openable-url.ts';
 import { SocketLink } from '../contract/socket-link.ts';
 import { tokenInLink } from '../contract/socket.ts';
 import type { Host } from '../host/create-host.ts';
+import { Visit } from '../server/visit.ts';
 import type { CredentialId } from '../vault/entries.ts';
 import type { WindowStateStore } from './window-state.ts';
 
@@ -14,12 +15,15 @@ const tokenId = (address: string): CredentialId => ({ kind: 'host', name: addres
 /** The host that the window shows: the app's own, or a headless one. The page never sees the token again. */
 export class HostConnection {
   readonly notices = new Emitter<Notice>();
+  /** To the app's own host. A headless one keeps its own for each client. */
+  readonly visit: Visit;
   readonly #own: Host;
   readonly #saved: WindowStateStore;
   #remote?: { address: string; link: SocketLink };
 
   constructor(own: Host, saved: WindowStateStore) {
     this.#own = own;
+    this.visit = new Visit(own.request);
     this.#saved = saved;
     own.subscribe((event) => this.#remote ?? this.notices.emit({ kind: 'event', event }));
   }
@@ -29,7 +33,7 @@ export class HostConnection {
   }
 
   readonly request: HostClient['request'] = (name, input) =>
-    this.#remote ? requestOver(this.#remote.link, name, input) : this.#own.request(name, input);
+    this.#remote ? requestOver(this.#remote.link, name, input) : this.visit.request(name, input);
 
   /** Goes back to the host of the last run. If the vault will not open, the page asks for the token. */
   async restore(): Promise<void> {
@@ -81,6 +85,7 @@ export class HostConnection {
   }
 
   #use(remote: { address: string; link: SocketLink } | undefined): void {
+    this.visit.end();
     this.close();
     this.#remote = remote;
     remote?.link.subscribe((notice) => this.notices.emit(notice));

@@ -1,4 +1,3 @@
-import { flushCompileCache } from 'node:module';
 import { app } from 'electron';
 import type { AppWindow } from './app-window.ts';
 
@@ -21,7 +20,6 @@ export function handleQuitting(window: AppWindow, cleanUp: () => Promise<void>):
     setTimeout(() => app.exit(1), LONGEST_QUIT_MS);
     setImmediate(async () => {
       await Promise.allSettled([window.close(), cleanUp()]);
-      flushCompileCache();
       app.exit();
     });
   }

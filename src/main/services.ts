@@ -39,6 +39,7 @@ export async function startServices(
       (notice.kind === 'event' && notice.event.name === 'preferences.changed');
     if (mayChangeLook) void refreshLook();
   });
+  window.pageGone.on(() => connection.visit.end());
   powerMonitor.on('resume', () => host.recheck());
 
   async function answer(name: string, input: unknown): Promise<unknown> {

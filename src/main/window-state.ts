@@ -13,7 +13,7 @@ const windowState = z.object({
   /** The origin of the headless host that the window is attached to. */
   attachedTo: z.string().optional(),
 });
-export type WindowState = z.infer<typeof windowState>;
+type WindowState = z.infer<typeof windowState>;
 
 export interface WindowStateStore {
   read(): WindowState;

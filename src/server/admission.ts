@@ -1,7 +1,14 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
+import { isIPv6 } from 'node:net';
 import { isLoopback } from '../contract/openable-url.ts';
 import { tokenProtocol } from '../contract/socket.ts';
+
+/** The http origin of an address or a name, if it is one. An IPv4 address may come in its IPv6 form. */
+export function originAt(address: string, port?: number): URL | null {
+  const name = address.replace(/^::ffff:(?=[\d.]+$)/, '');
+  return URL.parse(`http://${isIPv6(name) ? `[${name}]` : name}:${port ?? ''}`);
+}
 
 /**
  * Why a request is turned away, if it is. A foreign Host is what DNS rebinding looks like, and a foreign

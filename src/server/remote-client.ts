@@ -11,6 +11,7 @@ import {
   type HostFrame,
   type KeptFrame,
 } from '../contract/socket.ts';
+import { Visit } from './visit.ts';
 
 const MAX_BACKLOG_CHARACTERS = 64 * 1024 * 1024;
 const KEPT_WHILE_AWAY_MS = 5 * 60_000;
@@ -31,7 +32,7 @@ function parseFrame(text: string): ClientFrame | undefined {
 /** One browser tab or attached app. It outlives its socket, and keeps what the other side has not yet seen. */
 export class RemoteClient {
   readonly id = randomUUID();
-  readonly #host: HostClient;
+  readonly #visit: Visit;
   readonly #clock: Clock;
   readonly #undo: Undo[];
   #socket?: WebSocket;
@@ -44,7 +45,7 @@ export class RemoteClient {
   #dropped = false;
 
   constructor(host: HostClient, clock: Clock, onDrop: () => void) {
-    this.#host = host;
+    this.#visit = new Visit(host.request);
     this.#clock = clock;
     this.#undo = [host.subscribe((event) => this.#deliver({ type: 'event', event })), onDrop];
     this.#beatLater();
@@ -70,6 +71,7 @@ export class RemoteClient {
     this.#hangUp();
     this.#stopBeat?.();
     this.#backlog = [];
+    this.#visit.end();
     for (const undo of this.#undo) undo();
   }
 
@@ -82,7 +84,7 @@ export class RemoteClient {
     }
     if (frame.type === 'ack') return this.#forgetUpTo(frame.seen);
     this.#lastRequest = frame.id;
-    void toReply(() => this.#host.request(frame.name as MethodName, frame.input as never)).then((reply) =>
+    void toReply(() => this.#visit.request(frame.name as MethodName, frame.input as never)).then((reply) =>
       this.#deliver({ type: 'reply', id: frame.id, reply }),
     );
   }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
-import { isIPv6, type AddressInfo } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { callbackPage } from '../auth/oauth/callback-page.ts';
 import { systemClock, type Clock } from '../base/clock.ts';
 import { errnoOf } from '../base/files.ts';
@@ -8,7 +8,7 @@ import { messageOf, SourcebayError } from '../contract/errors.ts';
 import type { HostClient } from '../contract/index.ts';
 import { SIGN_IN_PATH } from '../contract/link.ts';
 import { SOCKET_PATH } from '../contract/socket.ts';
-import { refusalOf } from './admission.ts';
+import { originAt, refusalOf } from './admission.ts';
 import { BUILT_PAGE, pageFile, securityHeaders, type PageFile } from './page-files.ts';
 import { acceptSockets } from './sockets.ts';
 
@@ -39,11 +39,19 @@ const targetOf = (request: IncomingMessage): URL | null => URL.parse(`http://loc
 /** The page and the sign-in return are open to anyone who reaches the port. Everything else needs the token. */
 export async function serve(host: HostClient, options: ServeOptions): Promise<RunningServer> {
   const { token, port, bind, publicUrl, clock = systemClock } = options;
-  const ownUrls = publicUrl ? [publicUrl] : [];
   const sockets = acceptSockets(host, token, clock);
 
+  function refusalFor({ headers, socket }: IncomingMessage): string | undefined {
+    // Listening on every address, it goes by the one that the client reached.
+    const own = [bind, socket.localAddress ?? bind].map((name) => originAt(name, socket.localPort));
+    return refusalOf(
+      headers,
+      [publicUrl, ...own].filter((url) => url instanceof URL),
+    );
+  }
+
   async function answer(request: IncomingMessage): Promise<PageFile> {
-    const refusal = refusalOf(request.headers, ownUrls);
+    const refusal = refusalFor(request);
     const url = targetOf(request);
     if (refusal) return plainText(403, refusal);
     if (request.method !== 'GET' || !url) return plainText(405, 'Only GET is answered here.');
@@ -62,7 +70,7 @@ export async function serve(host: HostClient, options: ServeOptions): Promise<Ru
   );
   server.on('upgrade', (request, stream, head) => {
     const url = targetOf(request);
-    if (url?.pathname === SOCKET_PATH && !refusalOf(request.headers, ownUrls)) {
+    if (url?.pathname === SOCKET_PATH && !refusalFor(request)) {
       return sockets.upgrade(request, stream, head, url.searchParams);
     }
     stream.on('error', () => stream.destroy());
@@ -71,14 +79,16 @@ export async function serve(host: HostClient, options: ServeOptions): Promise<Ru
     );
   });
 
+  // Node takes an empty address, as an unset variable gives, to mean every address.
+  if (!originAt(bind))
+    throw new SourcebayError('INVALID_INPUT', `"${bind}" is no address to listen on. Try 127.0.0.1.`);
   await once(server.listen(port, bind), 'listening').catch((error) => {
     const cause =
       errnoOf(error) === 'EADDRINUSE' ? 'it is in use. Choose another with --port' : messageOf(error);
     throw new SourcebayError('INVALID_INPUT', `Could not listen on port ${port} of ${bind}: ${cause}.`);
   });
-  const name = bind === '0.0.0.0' || bind === '::' ? '127.0.0.1' : isIPv6(bind) ? `[${bind}]` : bind;
-  const own = new URL(`http://${name}:${(server.address() as AddressInfo).port}`);
-  ownUrls.push(own);
+  const name = bind === '0.0.0.0' || bind === '::' ? '127.0.0.1' : bind;
+  const own = originAt(name, (server.address() as AddressInfo).port) as URL;
 
   return {
     address: own.origin,

@@ -6,7 +6,7 @@ import { connectToDevTools } from '../e2e/support/devtools.ts';
 import { seedChat } from '../support/long-chat.ts';
 import { httpServer } from '../support/mcp-servers.ts';
 import { projectRoot, realServer, Sandbox } from '../support/sandbox.ts';
-import { describeFigures, interleave, median, type Benchmark, type Finding } from './harness.ts';
+import { forEach, interleave, race, ratio, type Benchmark, type Finding } from './harness.ts';
 
 const SOURCES = 12;
 const CHATS = 200;
@@ -84,54 +84,37 @@ export default (async ({ rounds, scale }) => {
   const remotes = Array.from({ length: SOURCES * scale }, (_, index) => ({ url: `${server.url}?${index}` }));
   const apps = {
     'empty window': { sandbox: empty, args: [empty.workspace], complete: CAN_TYPE },
-    fresh: await sourcebayWith(fresh, [{ command: process.execPath, args: [realServer('memory')] }], 0),
+    new: await sourcebayWith(fresh, [{ command: process.execPath, args: [realServer('memory')] }], 0),
     'lived in': await sourcebayWith(livedIn, remotes, CHATS * scale),
   };
-  type Name = keyof typeof apps;
-  const names = Object.keys(apps) as Name[];
-  const forEach = <Value>(make: (name: Name) => Value) =>
-    Object.fromEntries(names.map((name) => [name, make(name)])) as Record<Name, Value>;
+  const names = Object.keys(apps) as (keyof typeof apps)[];
 
   // The first two starts of each fill its caches; every later one is what a user lives with.
-  for (const name of [...names, ...names]) await start(apps[name], 500);
-  const completions = forEach((): number[] => []);
-  // A launch is short and varies by a tenth, so a round has three.
-  const usable = await interleave(
+  for (const name of [...names, ...names]) await start(apps[name], 300);
+  // A launch is short and varies by a tenth, so it takes three times the rounds.
+  const { usable, complete } = await race(
     3 * rounds,
-    forEach((name) => async () => {
-      const times = await start(apps[name]);
-      completions[name].push(times.complete);
-      return times.usable;
-    }),
+    forEach(names, (name) => () => start(apps[name])),
+    25,
   );
-  const complete = forEach((name) => median(completions[name]));
   const megabytes = await interleave(
     1,
-    forEach((name) => async () => (await start(apps[name], IDLE_MS)).megabytes),
+    forEach(names, (name) => async () => (await start(apps[name], IDLE_MS)).megabytes),
   );
 
-  const against = (figures: Record<Name, number>, name: Name, unit?: string): Omit<Finding, 'what'> => ({
-    value: figures[name] / figures['empty window'],
-    unit: '×',
-    detail: describeFigures({ Sourcebay: figures[name], 'empty window': figures['empty window'] }, unit),
-  });
-  const size = `with ${remotes.length} sources and ${CHATS * scale} chats`;
-  return [
+  const findings: Finding[] = [
+    { what: 'A usable composer, new data folder', ...ratio(usable, 'new', 'empty window'), atMost: 1.3 },
     {
-      what: 'Launch to a usable composer, against an empty window',
-      ...against(usable, 'fresh'),
+      what: 'A usable composer, lived-in data folder',
+      ...ratio(usable, 'lived in', 'empty window'),
       atMost: 1.3,
     },
-    { what: `Launch to a usable composer, ${size}`, ...against(usable, 'lived in'), atMost: 1.3 },
+    { what: 'Sources counted and chats listed', ...ratio(complete, 'lived in', 'empty window') },
     {
-      what: `Launch until the chip counts and the chats are listed, ${size}`,
-      ...against(complete, 'lived in'),
-    },
-    {
-      what: 'Idle memory (summed RSS), against an empty window',
-      ...against(megabytes, 'fresh', 'MB'),
+      what: 'Idle memory, against an empty window',
+      ...ratio(megabytes, 'lived in', 'empty window', 'MB'),
       atMost: 1.5,
     },
-    { what: `Idle memory (summed RSS), ${size}`, ...against(megabytes, 'lived in', 'MB'), atMost: 1.5 },
   ];
+  return findings.map((finding) => ({ ...finding, through: 'window' }));
 }) satisfies Benchmark;

@@ -148,6 +148,10 @@ test('the app keeps the habits of a desktop', async () => {
     await page.keyboard.press('ControlOrMeta+k');
     await expect(palette).toBeVisible();
     await page.keyboard.press('Escape');
+    await expect(palette).toBeHidden();
+    await page.dispatchEvent('body', 'keydown', { key: 'л', code: 'KeyK', ctrlKey: true, metaKey: true });
+    await expect(palette).toBeVisible();
+    await page.keyboard.press('Escape');
   });
 
   await test.step('waking from sleep checks a running server', async () => {

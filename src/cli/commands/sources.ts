@@ -40,6 +40,7 @@ export function addSourceCommands(sources: Command): void {
         'oauth',
       ]),
     )
+    .showHelpAfterError("A server's own options go after --, as in: sources add NAME -- npx -y PACKAGE")
     .action(async (name: string, launch: string[], options: AddOptions, command: Command) => {
       const fault = usageFault(options, launch);
       if (fault) command.error(`error: ${fault}`);

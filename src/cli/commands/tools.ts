@@ -8,7 +8,8 @@ import { workspaceOf } from '../workspace-option.ts';
 
 const SEARCH_RESULTS = 10;
 
-function listTools(workspace: string): Promise<ProxyTool[]> {
+/** `use` gets them before the servers are stopped, which can take a while. */
+function withTools(workspace: string, use: (tools: ProxyTool[]) => void): Promise<void> {
   return withHost(workspace, async ({ core, request }, ref) => {
     const { currentOffer, prepareSources } = await import('../../host/tools/offer.ts');
     const session = core.sources.session(ref);
@@ -21,7 +22,7 @@ function listTools(workspace: string): Promise<ProxyTool[]> {
       if (error) tell(`${name ?? file}: ${withNextStep(error)}`);
       else if (state === 'unauthorized') tell(`${name}: not trusted. Approve it with \`sourcebay trust\`.`);
     }
-    return currentOffer(session).tools.map(({ proxy }) => proxy);
+    use(currentOffer(session).tools.map(({ proxy }) => proxy));
   });
 }
 
@@ -66,8 +67,8 @@ export function addToolCommands(program: Command): void {
     .description('List every tool; a source that fails is reported on stderr')
     .option('--json', 'print JSON, with input schemas')
     .addHelpText('after', '\nExample:\n  sourcebay tools list --json')
-    .action(async (options: { json?: boolean }, command: Command) =>
-      show(await listTools(workspaceOf(command)), options),
+    .action((options: { json?: boolean }, command: Command) =>
+      withTools(workspaceOf(command), (all) => show(all, options)),
     );
   tools
     .command('search')
@@ -76,11 +77,10 @@ export function addToolCommands(program: Command): void {
     .option('--json', 'print JSON, with input schemas')
     .addHelpText('after', '\nExample:\n  sourcebay tools search "rename a file"')
     .action(async (words: string[], options: { json?: boolean }, command: Command) => {
-      const [all, { rankTools }] = await Promise.all([
-        listTools(workspaceOf(command)),
-        import('../../agent/tool-ranking.ts'),
-      ]);
-      show(rankTools(all, words.join(' ')).slice(0, SEARCH_RESULTS), options);
+      const { rankTools } = await import('../../agent/tool-ranking.ts');
+      await withTools(workspaceOf(command), (all) =>
+        show(rankTools(all, words.join(' ')).slice(0, SEARCH_RESULTS), options),
+      );
     });
   tools
     .command('call')

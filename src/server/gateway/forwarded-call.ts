@@ -7,9 +7,16 @@ import {
   type InputRequiredResult,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import type { Clock } from '../../base/clock.ts';
 import type { CallOptions, Elicitation, ElicitationAnswer, RawResult } from '../../pool/types.ts';
 
 type Turn = RawResult | InputRequiredResult;
+
+/** Calls that wait for the client's answer, by the state that the answer will carry. */
+export type ParkedCalls = Map<unknown, (context: ServerContext) => Promise<Turn>>;
+
+/** A client that drops a question has no request left to cancel, and its source would wait for ever. */
+export const LONGEST_QUESTION_MS = 60 * 60_000;
 
 function canAnswer({ elicitation }: ClientCapabilities, { kind }: Elicitation): boolean {
   // A bare capability, from before there were modes, means forms.
@@ -32,14 +39,16 @@ function asInputRequest(question: Elicitation): ReturnType<typeof inputRequired.
  * in hand, and the request that brings the answer takes up the same call, so nothing runs twice.
  */
 export class ForwardedCall {
-  readonly #parked: Map<string, (context: ServerContext) => Promise<Turn>>;
+  readonly #parked: ParkedCalls;
+  readonly #clock: Clock;
   readonly #cancel = new AbortController();
   #context: ServerContext;
   #turn = Promise.withResolvers<Turn>();
   #asking: Promise<unknown> = Promise.resolve();
   #result?: RawResult;
 
-  constructor(context: ServerContext, parked: Map<string, (context: ServerContext) => Promise<Turn>>) {
+  constructor(context: ServerContext, parked: ParkedCalls, clock: Clock) {
+    this.#clock = clock;
     this.#parked = parked;
     this.#context = context;
     this.#follow(context);
@@ -76,7 +85,12 @@ export class ForwardedCall {
       inputRequired({ inputRequests: { question: asInputRequest(question) }, requestState }),
     );
     return new Promise((resolve) => {
+      const stopWaiting = this.#clock.after(LONGEST_QUESTION_MS, () => {
+        this.#parked.delete(requestState);
+        this.#cancel.abort();
+      });
       this.#parked.set(requestState, async (context) => {
+        stopWaiting();
         this.#parked.delete(requestState);
         this.#follow(context);
         this.#turn = Promise.withResolvers();

@@ -13,7 +13,7 @@ import { SourcebayError } from '../../contract/errors.ts';
 import type { HostCore } from '../../host/core.ts';
 import { failedResult } from '../../host/tools/source-call.ts';
 import type { RawResult } from '../../pool/types.ts';
-import { ForwardedCall } from './forwarded-call.ts';
+import { ForwardedCall, type ParkedCalls } from './forwarded-call.ts';
 import type { GatewayTools } from './gateway-tools.ts';
 import { outgoingResult } from './outgoing-result.ts';
 import { callInSearchMode, searchModeTools } from './search-mode.ts';
@@ -60,7 +60,7 @@ export function createGatewayServer(
       instructions: tools.guides().join('\n\n') || undefined,
     },
   );
-  const parked = new Map();
+  const parked: ParkedCalls = new Map();
   let stopWatching: Undo | undefined;
   server.onclose = () => stopWatching?.();
 
@@ -96,7 +96,7 @@ export function createGatewayServer(
       return failedResult(new SourcebayError('TOOL_UNKNOWN', 'The gateway offers Sourcebay no tools.'));
     const capabilities =
       stated<ClientCapabilities>(context, CLIENT_CAPABILITIES_META_KEY) ?? server.getClientCapabilities();
-    return new ForwardedCall(context, parked).start(capabilities ?? {}, (options) =>
+    return new ForwardedCall(context, parked, core.clock).start(capabilities ?? {}, (options) =>
       (search ? callInSearchMode(tools, name, input, options) : tools.call(name, input, options)).catch(
         failedResult,
       ),

@@ -6,6 +6,7 @@ import { WebSocket, type ClientOptions } from 'ws';
 import { Emitter } from '../../../src/base/emitter.ts';
 import type { HostClient, HostEvent } from '../../../src/contract/index.ts';
 import { BEAT_MS, MAX_REQUEST_BYTES, SOCKET_PROTOCOL, tokenProtocol } from '../../../src/contract/socket.ts';
+import { originAt, refusalOf } from '../../../src/server/admission.ts';
 import { serve, type ServeOptions } from '../../../src/server/serve.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { socketClient, startServe, startTunnel } from '../../support/serve.ts';
@@ -211,6 +212,38 @@ test('a request to a host that stays away fails, and is not run later', async ()
   expect(host.asked).toEqual([{ path: 'next' }]);
 });
 
+test('a client is one viewer of its chat however often it opens it, and none once it is gone', async () => {
+  const host = await startEchoHost();
+  using client = socketClient({ address: host.address, token });
+  const [kept, closed, unknown] = ['kept', 'closed', 'unknown'].map((sessionId) => ({
+    workspace: '/',
+    sessionId,
+  }));
+  for (const session of [kept, kept, closed])
+    await client.request('status.open', { ...session, isNew: true });
+  for (const session of [closed, unknown]) await client.request('status.close', session);
+  const viewers = () =>
+    [kept, closed, unknown].map(({ sessionId }) =>
+      (host.asked as { sessionId: string; isNew?: true }[])
+        .filter((input) => input.sessionId === sessionId)
+        .reduce((count, { isNew }) => count + (isNew ? 1 : -1), 0),
+    );
+  expect(viewers()).toEqual([1, 0, 0]);
+  await host[Symbol.asyncDispose]();
+  expect(viewers()).toEqual([0, 0, 0]);
+});
+
+test.each(['192.0.2.7', '::ffff:192.0.2.7', '2001:db8::7'])(
+  'reached at %s, it goes by that address alone',
+  (local) => {
+    const own = originAt(local, 7420) as URL;
+    expect(own.host).toMatch(/^(192\.0\.2\.7|\[2001:db8::7\]):7420$/);
+    expect(refusalOf({ host: own.host, origin: own.origin }, [own])).toBeUndefined();
+    expect(refusalOf({ host: '192.0.2.8:7420' }, [own])).toBeDefined();
+    expect(refusalOf({ host: own.host, origin: `http://${own.hostname}:8080` }, [own])).toBeDefined();
+  },
+);
+
 describe('the command', () => {
   test('serves the page and nothing else, and no route gives the token away', async () => {
     await using sandbox = new Sandbox();
@@ -251,5 +284,7 @@ describe('the command', () => {
     const short = await sandbox.cli(['serve', '--port', '0'], { env: { SOURCEBAY_TOKEN: 'short' } });
     expect(short).toMatchObject({ code: 1, stderr: expect.stringContaining('16 to 256') });
     expect((await sandbox.cli(['serve', '--port', '80a'])).code).toBe(2);
+    const nowhere = await sandbox.cli(['serve', '--port', '0', '--host', '']);
+    expect(nowhere).toMatchObject({ code: 1, stderr: expect.stringContaining('no address') });
   });
 });
