@@ -6,6 +6,8 @@ const about = z.object({
   source: z.string(),
   /** The call that waits for the answer. Without it, every call that concerns the source does. */
   callId: z.string().optional(),
+  /** The server did not say which of several calls it asks for, so `callId` is a guess. */
+  shared: z.boolean().optional(),
 });
 
 export const question = z.discriminatedUnion('kind', [

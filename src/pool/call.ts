@@ -8,6 +8,12 @@ export function cancelled(): SourcebayError {
   return new SourcebayError('CANCELLED', 'The call was cancelled.');
 }
 
+interface OpenQuestion {
+  asker: Call;
+  holders: Call[];
+  orphaned: AbortController;
+}
+
 /** One request in flight. It times out on silence; progress and waiting on the user stop that clock. */
 export class Call {
   readonly sessionId: string;
@@ -16,7 +22,7 @@ export class Call {
   readonly #options: CallOptions;
   readonly #controller = new AbortController();
   readonly #cancel = (): void => this.fail(cancelled());
-  readonly #questions = new Set<AbortController>();
+  readonly #questions = new Set<OpenQuestion>();
   #disarm?: Undo;
   #ended = false;
 
@@ -35,7 +41,7 @@ export class Call {
   }
 
   get asking(): boolean {
-    return this.#questions.size > 0;
+    return this.#questions.values().some(({ asker }) => asker === this);
   }
 
   progress({ progress, total, message }: ToolProgress): void {
@@ -43,19 +49,29 @@ export class Call {
     this.#options.onProgress?.({ progress, total, message });
   }
 
-  async ask(question: Elicitation, withdrawn: AbortSignal = this.signal): Promise<ElicitationAnswer> {
+  /** Any of `siblings` may be the real asker, so the question stops their clocks too, and lasts until all have ended. */
+  async ask(
+    question: Elicitation,
+    withdrawn: AbortSignal = this.signal,
+    siblings: Call[] = [],
+  ): Promise<ElicitationAnswer> {
     if (!this.#options.onElicit) return { action: 'decline' };
-    const open = new AbortController();
-    const signal = AbortSignal.any([open.signal, withdrawn]);
-    this.#questions.add(open);
-    this.#rearm();
+    const open: OpenQuestion = { asker: this, holders: [this, ...siblings], orphaned: new AbortController() };
+    const signal = AbortSignal.any([open.orphaned.signal, withdrawn]);
+    for (const call of open.holders) {
+      call.#questions.add(open);
+      call.#rearm();
+    }
     try {
-      return await orAbort(this.#options.onElicit(question, signal), signal);
+      const asked = siblings.length > 0 ? { ...question, shared: true } : question;
+      return await orAbort(this.#options.onElicit(asked, signal), signal);
     } catch {
       return { action: 'cancel' };
     } finally {
-      this.#questions.delete(open);
-      this.#rearm();
+      for (const call of open.holders) {
+        call.#questions.delete(open);
+        call.#rearm();
+      }
     }
   }
 
@@ -67,12 +83,13 @@ export class Call {
     this.#ended = true;
     this.#disarm?.();
     this.#options.signal?.removeEventListener('abort', this.#cancel);
-    for (const question of this.#questions) question.abort();
+    for (const { holders, orphaned } of this.#questions)
+      if (holders.every((call) => call.#ended)) orphaned.abort();
   }
 
   #rearm(): void {
     this.#disarm?.();
-    if (this.asking || this.#ended) return;
+    if (this.#questions.size > 0 || this.#ended) return;
     this.#disarm = this.#clock.after(this.#timeoutMs, () => {
       const message = `The server was silent for ${this.#timeoutMs / 1000} s, so the call was cancelled. It may have run.`;
       this.fail(new SourcebayError('CALL_TIMEOUT', message));

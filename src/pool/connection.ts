@@ -56,8 +56,11 @@ export class Connection {
     this.client.setRequestHandler('elicitation/create', async ({ params }, { mcpReq }) => {
       // A connection that was made after a call's fault inherits that call's context.
       const carrier = currentCall.getStore();
-      const call = carrier && this.calls.has(carrier) ? carrier : await this.calls.asker();
-      if (call) return (await elicit(call, params, mcpReq.signal)) as ElicitResult;
+      if (carrier && this.calls.has(carrier))
+        return (await elicit(carrier, params, mcpReq.signal)) as ElicitResult;
+      const call = await this.calls.asker();
+      if (call)
+        return (await elicit(call, params, mcpReq.signal, this.calls.siblingsOf(call))) as ElicitResult;
       context.log(
         'host',
         'Cancelled a question from the server, since no one chat could be found that it was for.',

@@ -50,6 +50,11 @@ export class OpenCalls {
     });
   }
 
+  /** The same session's other calls, between which `asker` could only guess. */
+  siblingsOf(call: Call): Call[] {
+    return [...this.#calls].filter((other) => other !== call && other.sessionId === call.sessionId);
+  }
+
   #release(): void {
     this.#held = this.#held.filter(({ candidates, settle }, earlier) => {
       const certain = candidates.every(({ sessionId }) => sessionId === candidates[0]?.sessionId);

@@ -21,14 +21,16 @@ export async function elicit(
   call: Call,
   params: unknown,
   withdrawn?: AbortSignal,
+  siblings?: Call[],
 ): Promise<ElicitationAnswer> {
   const asked = elicitation.parse(params);
   const { message } = asked;
   if ('url' in asked)
-    return { action: (await call.ask({ kind: 'url', message, url: asked.url }, withdrawn)).action };
+    return { action: (await call.ask({ kind: 'url', message, url: asked.url }, withdrawn, siblings)).action };
   const { action, content } = await call.ask(
     { kind: 'form', message, schema: asked.requestedSchema },
     withdrawn,
+    siblings,
   );
   if (action !== 'accept') return { action };
   const defaults = Object.entries(formFields.parse(asked.requestedSchema.properties)).flatMap(

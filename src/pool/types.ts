@@ -65,9 +65,13 @@ export interface ConnectionView extends Partial<Offer> {
   unverifiedSince?: number;
 }
 
-export type Elicitation =
-  | { kind: 'form'; message: string; schema: Record<string, unknown> }
-  | { kind: 'url'; message: string; url: string };
+export type Elicitation = (
+  { kind: 'form'; schema: Record<string, unknown> } | { kind: 'url'; url: string }
+) & {
+  message: string;
+  /** Another of the session's calls to this server may be the one that asked. */
+  shared?: boolean;
+};
 
 export interface ElicitationAnswer {
   action: 'accept' | 'decline' | 'cancel';
@@ -77,7 +81,7 @@ export interface ElicitationAnswer {
 export interface CallOptions {
   signal?: AbortSignal;
   onProgress?(progress: ToolProgress): void;
-  /** `signal` fires when the server withdraws the question or the call ends. Absent: questions are declined. */
+  /** `signal` fires when the server withdraws the question or no call is left that may have asked it. Absent: questions are declined. */
   onElicit?(question: Elicitation, signal: AbortSignal): Promise<ElicitationAnswer>;
 }
 

@@ -108,6 +108,23 @@ test('a server’s form is checked and answered, and its link opens only on a cl
   await chat.idle();
 });
 
+test('a call that makes progress beside one with a question is not shown as waiting', async () => {
+  const { page, chat, model } = suite();
+  await chat.choose(/^Permissions/, 'Allow all');
+  model.reply({
+    calls: [
+      call('trigger-long-running-operation', { duration: 600, steps: 3000 }),
+      call('trigger-elicitation-request'),
+    ],
+  });
+  await chat.send('Both');
+  await expect(chat.toolCard('trigger-elicitation-request')).toContainText('Waiting');
+  await expect(chat.toolCard('trigger-long-running-operation')).toContainText('Running');
+  await chat.button('Stop').click();
+  await expect(page.getByRole('region', { name: 'demo has a question' })).toBeHidden();
+  await chat.idle();
+});
+
 test('a call that only switches its source on is not shown as done', async () => {
   const { app, chat, model, sandbox } = suite();
   const setOff = (offByDefault: boolean) =>

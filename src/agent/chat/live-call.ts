@@ -10,7 +10,7 @@ import type { TurnContext } from './turn-context.ts';
 const RUNNING: CallResult = { state: 'running', content: [], files: [] };
 
 function waitsFor({ itemId, source, arguments: input }: CallPart, question: Question): boolean {
-  if (question.callId) return question.callId === itemId;
+  if (question.callId && !question.shared) return question.callId === itemId;
   // The host's own tools name the source that they are about.
   return question.source === (source === 'sourcebay' ? (input.source ?? input.name) : source);
 }
@@ -22,6 +22,9 @@ export class LiveCall {
   readonly #turn: TurnContext;
   readonly #asked: AskedCall;
   readonly #unwatch: Undo;
+  #questions: Question[] = [];
+  /** Questions that cannot be this call's, since it made progress while they were open. */
+  readonly #ruledOut = new Set<Question>();
   #waiting = false;
   #countedTo = 0;
   #progress?: ToolProgress;
@@ -31,11 +34,8 @@ export class LiveCall {
     this.#turn = turn;
     this.#asked = asked;
     this.#unwatch = turn.watchQuestions((open) => {
-      const waiting = open.some((question) => waitsFor(asked.call, question));
-      if (waiting === this.#waiting) return;
-      this.#count();
-      this.#waiting = waiting;
-      this.#show();
+      this.#questions = open.filter((question) => waitsFor(asked.call, question));
+      if (this.#noteWaiting()) this.#show();
     });
   }
 
@@ -48,8 +48,11 @@ export class LiveCall {
       if (this.#waiting) this.#show();
     },
     onProgress: (progress) => {
+      if (this.#ended) return;
       this.#progress = progress;
-      if (!this.#ended) this.#show();
+      for (const question of this.#questions) if (question.shared) this.#ruledOut.add(question);
+      this.#noteWaiting();
+      this.#show();
     },
   };
 
@@ -57,6 +60,14 @@ export class LiveCall {
     this.#ended = true;
     this.#unwatch();
     this.#count();
+  }
+
+  /** True if that has changed. */
+  #noteWaiting(): boolean {
+    const before = this.#waiting;
+    this.#count();
+    this.#waiting = this.#questions.some((question) => !this.#ruledOut.has(question));
+    return this.#waiting !== before;
   }
 
   #count(): void {

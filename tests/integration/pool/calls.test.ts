@@ -82,6 +82,24 @@ describe.each(['stdio', 'http', 'sse'] as const)('over %s', (transport) => {
     expect(JSON.parse(await asking)).toEqual({ action: 'accept', content: { name: 'Ada', size: 3 } });
   });
 
+  test('a question outlasts the session’s other calls, and stops the clock of the one that asked', async () => {
+    await using bay = await connected();
+    const answer = Promise.withResolvers<{ action: 'accept' }>();
+    const asked: AbortSignal[] = [];
+    const onElicit = (_question: unknown, withdrawn: AbortSignal) => (asked.push(withdrawn), answer.promise);
+    const held = bay.call('a', 'hold', {}, { onElicit });
+    await expect.poll(() => bay.count('tools/call')).toBe(1);
+    const asking = bay.call('a', 'ask', form('Name?'), { onElicit });
+    await expect.poll(() => asked).toHaveLength(1);
+    await bay.call('a', 'release');
+    await held;
+
+    bay.clock.advance(30 * 60_000);
+    expect(asked[0].aborted).toBe(false);
+    answer.resolve({ action: 'accept' });
+    expect(JSON.parse(await asking).action).toBe('accept');
+  });
+
   test('two sessions that are asked at once never get each other’s question', async () => {
     await using bay = await connected();
     const replies = [bay.session, bay.other].map((of) =>
