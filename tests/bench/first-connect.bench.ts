@@ -24,8 +24,6 @@ function contendersFor(servers: Setup['servers']) {
   };
   const started = (list: typeof listTools) => async () => {
     await using home = await arena(servers);
-    // The command has been run before, which leaves its compiled code.
-    await home.cli(['--workspace', home.home, 'tools', 'list']);
     return await list(home, tools);
   };
   /** From trusting the workspace until the chip counts every source. */
@@ -55,10 +53,13 @@ export default (async ({ scale, rounds }) => {
   for (let index = 0; index < 20 * scale; index++)
     remote[`remote${index}`] = { url: stack.use(await httpServer({ json: true, delayMs: LATENCY_MS })).url };
 
+  // A first run leaves compiled code, which is shared between homes.
+  await interleave(1, contendersFor({ remote0: remote.remote0 }));
+
   const findings: Finding[] = [];
   for (const [kind, servers, atMost, seconds] of [
-    ['Stdio', usualServers(scale), 1.05, 50],
     ['HTTP', remote, 1.6, 25],
+    ['Stdio', usualServers(scale), 1.05, 50],
   ] as const) {
     const figures = await interleave(rounds, contendersFor(servers), seconds);
     for (const through of [...PAGES, 'command', 'gateway'] as const) {

@@ -24,14 +24,23 @@ export interface Offer {
 /** Results that spilled point to these tools, so they must be there without a search. */
 const alwaysLoaded = ({ name }: ProxyTool): boolean => name.startsWith('result_');
 
+/** By the list, which stays the same array from one message and chat to the next. */
+const indexes = new WeakMap<ProxyTool[], string>();
+
+function indexOf(tools: ProxyTool[]): string {
+  const index = indexes.get(tools) ?? indexOfTools(tools);
+  indexes.set(tools, index);
+  return index;
+}
+
 /** Decides which definitions a request carries: all of a small set, or those that the model has loaded. */
 export class ToolShelf {
   tools: ProxyTool[] = [];
   #loaded: string[];
-  #byName = new Map<string, ProxyTool>();
+  /** Made at the first need, which a chat's first request does not have. */
+  #byName?: Map<string, ProxyTool>;
   /** Asked for since the last request, and so owed to the next. */
   readonly #fresh = new Set<string>();
-  #index?: string;
   readonly #model: Pick<Model, 'dialect' | 'contextWindow'>;
 
   constructor(model: Pick<Model, 'dialect' | 'contextWindow'>, loaded: string[]) {
@@ -44,7 +53,9 @@ export class ToolShelf {
   }
 
   find(name: string): ProxyTool | undefined {
-    return name === searchTool.name ? searchTool : this.#byName.get(name);
+    if (name === searchTool.name) return searchTool;
+    this.#byName ??= new Map(this.tools.map((tool) => [tool.name, tool]));
+    return this.#byName.get(name);
   }
 
   define(tool: ProxyTool): Defined {
@@ -80,15 +91,14 @@ export class ToolShelf {
         offer.tokens += defined.tokens;
       }
     }
-    if (!whole) offer.index = this.#index ??= indexOfTools(this.tools);
+    if (!whole) offer.index = indexOf(this.tools);
     return offer;
   }
 
   #stock({ tools }: ToolSet): void {
     if (tools === this.tools) return;
     this.tools = tools;
-    this.#byName = new Map(tools.map((tool) => [tool.name, tool]));
-    this.#index = undefined;
+    this.#byName = undefined;
   }
 
   #cost(tool: ProxyTool): number {
@@ -107,8 +117,8 @@ export class ToolShelf {
   #loadedTools(): ProxyTool[] {
     const fixed = [searchTool, ...this.tools.filter(alwaysLoaded)];
     const loaded = this.#loaded
-      .flatMap((name) => this.#byName.get(name) ?? [])
-      .filter((tool) => !alwaysLoaded(tool));
+      .flatMap((name) => this.find(name) ?? [])
+      .filter((tool) => !fixed.includes(tool));
     const kept = new Set(loaded);
     let left = loaded.reduce(
       (room, tool) => room - this.#cost(tool),

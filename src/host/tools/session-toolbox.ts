@@ -13,6 +13,7 @@ import { mayNameToolOf } from '../../pool/tool-names.ts';
 import type { RawResult } from '../../pool/types.ts';
 import { textResult } from '../../results/own-tool.ts';
 import type { HostCore } from '../core.ts';
+import type { OpenWorkspace } from '../sources/open-workspace.ts';
 import type { SessionSources } from '../sources/session-sources.ts';
 import { activateSource, activationTool } from './activation.ts';
 import { LaunchFileWatch } from './launch-files.ts';
@@ -38,19 +39,22 @@ const proxyOf = ({ name, description, inputSchema }: HostTool): ProxyTool => ({
   inputSchema,
 });
 
-/** The last list of each session, given again while it is the same so that its users can cache on it. */
-const lastLists = new WeakMap<SessionSources, ProxyTool[]>();
+/** The last list of each session and workspace, given again while it is the same so that its users can cache on it. */
+const lastLists = new WeakMap<SessionSources | OpenWorkspace, ProxyTool[]>();
 
 function stableList(session: SessionSources, tools: ProxyTool[]): ProxyTool[] {
-  const last = lastLists.get(session) ?? [];
-  const same = (tool: ProxyTool, index: number): boolean =>
-    tool === last[index] ||
-    (tool.source === HOST_SOURCE &&
-      tool.name === last[index]?.name &&
-      tool.description === last[index].description);
-  if (tools.length === last.length && tools.every(same)) return last;
-  lastLists.set(session, tools);
-  return tools;
+  const isSame = (last?: ProxyTool[]): boolean =>
+    tools.length === last?.length &&
+    tools.every(
+      (tool, index) =>
+        tool === last[index] ||
+        (tool.source === HOST_SOURCE &&
+          tool.name === last[index]?.name &&
+          tool.description === last[index].description),
+    );
+  const list = [lastLists.get(session), lastLists.get(session.workspace)].find(isSame) ?? tools;
+  lastLists.set(session, list).set(session.workspace, list);
+  return list;
 }
 
 export interface ToolboxOptions {

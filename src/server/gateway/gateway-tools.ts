@@ -18,11 +18,27 @@ export const gatewayName = ({ name }: ProxyTool): string => name.replace(/^mcp__
 const isSelfContained = (schema: ServerTool['outputSchema']): boolean =>
   schema?.type === 'object' && !JSON.stringify(schema).includes('"$ref"');
 
+function definitionOf(proxy: ProxyTool, declared?: ServerTool): Tool | null {
+  const { annotations, outputSchema, inputSchema } = declared ?? {};
+  const definition: unknown = {
+    name: gatewayName(proxy),
+    description: proxy.description,
+    inputSchema,
+    annotations,
+    ...(isSelfContained(outputSchema) && { outputSchema }),
+  };
+  return isSpecType.Tool(definition) ? definition : null;
+}
+
 /** A workspace's trusted sources, as one session that lasts as long as the gateway. */
 export class GatewayTools {
   readonly #core: HostCore;
   readonly #session: SessionSources;
   #table = new Map<string, SourceTool>();
+  /** The same array while the tools are the same, since the search index lasts as long as it does. */
+  #listed: ProxyTool[] = [];
+  /** `null` for one that is left out. */
+  readonly #definitions = new WeakMap<ProxyTool, Tool | null>();
 
   constructor(core: HostCore, workspace: string) {
     this.#core = core;
@@ -50,37 +66,28 @@ export class GatewayTools {
   async list(): Promise<ProxyTool[]> {
     await prepareSources(this.#core.pool, this.#session);
     const tools = this.#current();
-    this.#table = new Map(tools.map((tool) => [gatewayName(tool.proxy), tool]));
-    return tools.map(({ proxy }) => proxy);
+    if (this.#differsFromList(tools)) {
+      this.#table = new Map(tools.map((tool) => [gatewayName(tool.proxy), tool]));
+      this.#listed = tools.map(({ proxy }) => proxy);
+    }
+    return this.#listed;
   }
 
   changedSinceList(): boolean {
-    const tools = this.#current();
-    return (
-      tools.length !== this.#table.size ||
-      tools.some((tool) => this.#table.get(gatewayName(tool.proxy)) !== tool)
-    );
+    return this.#differsFromList(this.#current());
   }
 
   /** One that a strict client would refuse is left out, so that it hides no other. */
   definitionsOf(tools: ProxyTool[]): Tool[] {
-    const definitions = [...Map.groupBy(tools, ({ source }) => source)].flatMap(([source, ofSource]) => {
+    const unknown = tools.filter((tool) => !this.#definitions.has(tool));
+    for (const [source, ofSource] of Map.groupBy(unknown, ({ source }) => source)) {
       const declared = new Map(
         this.#session.entry(source).connection?.tools?.map((tool) => [tool.name, tool]),
       );
-      return ofSource.map((proxy): unknown => {
-        const { annotations, outputSchema, inputSchema } = declared.get(proxy.tool) ?? {};
-        const { description } = proxy;
-        return {
-          name: gatewayName(proxy),
-          description,
-          inputSchema,
-          annotations,
-          ...(isSelfContained(outputSchema) && { outputSchema }),
-        };
-      });
-    });
-    return definitions.filter((definition): definition is Tool => isSpecType.Tool(definition));
+      for (const proxy of ofSource)
+        this.#definitions.set(proxy, definitionOf(proxy, declared.get(proxy.tool)));
+    }
+    return tools.flatMap((tool) => this.#definitions.get(tool) ?? []);
   }
 
   async call(name: string, input: Record<string, unknown>, options: CallOptions): Promise<RawResult> {
@@ -99,6 +106,10 @@ export class GatewayTools {
       );
     }
     return callSourceTool(this.#core, this.#session, tool, input, options);
+  }
+
+  #differsFromList(tools: SourceTool[]): boolean {
+    return tools.length !== this.#listed.length || tools.some(({ proxy }, at) => proxy !== this.#listed[at]);
   }
 
   /** A client may call a tool that it remembers, without listing first. */

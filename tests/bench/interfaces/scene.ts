@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { startHost } from '../../support/host.ts';
 import { startModelEndpoint } from '../../support/model-endpoint.ts';
 import { realTools } from '../../support/real-tools.ts';
@@ -16,10 +16,9 @@ const REFERENCE = ['everything', 'filesystem', 'memory'];
 const folder = path.join(projectRoot, '.runtime/bench/light');
 const program = path.join(folder, 'server.cjs');
 await build({
-  entryPoints: [path.join(import.meta.dirname, 'light-server.ts')],
-  outfile: program,
-  bundle: true,
+  input: path.join(import.meta.dirname, 'light-server.ts'),
   platform: 'node',
+  output: { file: program, format: 'cjs' },
 });
 const lists = Map.groupBy(await realTools(), ({ source }) => source);
 for (const [kind, tools] of lists) {
