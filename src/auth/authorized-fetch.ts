@@ -58,7 +58,10 @@ export function authorizedFetch<Answer extends Reply>(
     if (response.status !== 401 && !needsScope) return response;
     await response.body?.cancel();
     refusals.noteChallenge(target, challenge);
-    if (needsScope) return refuse(held, 'This needs a permission that the login does not have.');
+    if (needsScope) {
+      if (held && challenge) await store.setStepUp(target, challenge).catch(() => undefined);
+      return refuse(held, 'This needs a permission that the login does not have.');
+    }
     if (auth.kind === 'none') return refuse(held, 'Its declaration switches authentication off.');
     return refuse(held, held && 'The server refused the stored one (HTTP 401).');
   }

@@ -16,6 +16,8 @@ export function changesBetween(before: Entries, after: Entries): CredentialChang
   const changes = new Map<string, CredentialChange>();
   for (const entry of [...before.values(), ...after.values()]) {
     const { workspace, source } = entry;
+    // Note of a missing scope is no reason to try again.
+    if (entry.kind === 'secret' && entry.name === 'step-up') continue;
     const next = valueIn(after, entry);
     if (source === undefined || valueIn(before, entry) === next) continue;
     const accountEnded = changes.get(ownerKey(entry))?.accountEnded || endsAccount(entry, next);

@@ -156,7 +156,7 @@ export class SourceCredentialManager {
     this.signIns.cancel(target);
     await this.#refresher.settle();
     const stored = (await this.#store.read(target))?.credential;
-    await this.#store.remove(target);
+    await this.#store.remove(target, 'credential', 'step-up');
     if (stored?.kind !== 'login') return { revoked: false };
     const inUse = (await this.#store.logins()).some((other) => sharesGrant(stored, other));
     return { revoked: !inUse && (await revokeLogin(this.#services, stored)) };

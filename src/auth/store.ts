@@ -23,7 +23,9 @@ export interface Held {
 const NOTHING: Entries = new Map();
 const holders = z.object({ owners: z.array(z.string()).default([]) });
 
-function idOf({ owner, destination }: Target, name: 'credential' | 'client'): CredentialId {
+type Part = 'credential' | 'client' | 'step-up';
+
+function idOf({ owner, destination }: Target, name: Part): CredentialId {
   return { kind: 'secret', ...owner, name, destination };
 }
 
@@ -74,8 +76,18 @@ export class CredentialStore {
     await this.#put(idOf(target, 'credential'), JSON.stringify(value), replacing);
   }
 
-  remove(target: Target, part: 'credential' | 'client' = 'credential'): Promise<void> {
-    return this.#vault.delete(idOf(target, part));
+  remove(target: Target, ...parts: Part[]): Promise<void> {
+    const slots = parts.map((part) => slotOf(idOf(target, part)));
+    return this.#vault.deleteWhere((entry) => slots.includes(slotOf(entry)));
+  }
+
+  /** The challenge that named a missing scope. The sign-in that asks for it may be another process's. */
+  async stepUp(target: Target): Promise<string | undefined> {
+    return valueIn(await this.#entries(), idOf(target, 'step-up'));
+  }
+
+  async setStepUp(target: Target, challenge: string): Promise<void> {
+    if ((await this.stepUp(target)) !== challenge) await this.#put(idOf(target, 'step-up'), challenge);
   }
 
   async logins(): Promise<Login[]> {

@@ -29,9 +29,8 @@ const CRASHES_PRISM = /^paths_|Delimited/;
 
 /** Requests that Prism refuses however they are built, by description and operation. */
 const BEYOND_PRISM = [
-  // These name no media type for their body, and Prism then takes none.
-  /^2.0.json.petstore.json (placeOrder|createUser|updateUser)/,
-  // Prism reads each multipart field as one string, so a list or an object in one never fits.
+  // Prism reads each multipart field as one string, so a list or an object in one never fits. Where a field has a
+  // style it also demands URL escapes, which multipart does not have.
   /parameters-style.json form_?data/i,
   /file-uploads.json put_anything_multipart_formdata/,
 ];
@@ -92,7 +91,12 @@ async function startPrism(description: string) {
 
 for (const name of DESCRIPTIONS) {
   const openapi = path.join(packages, '@readme/oas-examples', name);
-  using prism = await startPrism(openapi);
+  // With no `consumes`, Prism takes no body at all. Only its copy is told that JSON is meant.
+  const published = JSON.parse(sandbox.read(openapi));
+  sandbox.write({
+    'prism.json': { ...(published.swagger && { consumes: ['application/json'] }), ...published },
+  });
+  using prism = await startPrism(path.join(sandbox.workspace, 'prism.json'));
   const defaultHeaders = { Authorization: 'Bearer test', api_key: 'test' };
   const source = parseFolderSource(
     { type: 'api', api: { baseUrl: prism.url, openapi, defaultHeaders } },

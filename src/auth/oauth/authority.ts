@@ -80,7 +80,10 @@ async function discover(
   server: Omit<TokenServer, 'tokenUrl'>,
 ): Promise<Authority> {
   const fetch = services.network.fetchFrom(...server.approved);
-  const header = services.refusals.challenge(target) ?? (await probe(fetch, target));
+  const header =
+    services.refusals.challenge(target) ??
+    (await services.store.stepUp(target)) ??
+    (await probe(fetch, target));
   const challenge = extractWWWAuthenticateParams(
     new Response(null, { headers: { 'www-authenticate': header } }),
   );

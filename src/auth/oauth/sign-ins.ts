@@ -115,6 +115,7 @@ export class SignIns {
   async #keep(flow: Flow, login: Login): Promise<SignInState> {
     this.#demandCurrent(flow);
     await this.#services.store.write(flow.target, login);
+    await this.#services.store.remove(flow.target, 'step-up');
     return this.#end(flow, { step: 'done' });
   }
 

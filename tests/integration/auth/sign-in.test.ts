@@ -79,6 +79,17 @@ it('steps up to the scopes that it had and the one that is missing', async () =>
   expect(await scene.tracker.whoami()).toBe(ACCOUNT);
 });
 
+it('steps up also where another process met the missing scope, and only once', async () => {
+  await using scene = await oauthScene();
+  await scene.tracker.signIn();
+  scene.server.rules.neededScope = 'write';
+  await expect(scene.tracker.whoami()).rejects.toThrow('a permission that the login does not have');
+  await using command = startManager(scene.sandbox);
+  await command.use(scene.source).signIn();
+  expect(await scene.tracker.whoami()).toBe(ACCOUNT);
+  expect((await command.vault.status()).count).toBe(1);
+});
+
 describe('the redirect', () => {
   it('matches a configured port exactly across restarts, and is shared by two sign-ins', async () => {
     const callbackPort = await freePort();
