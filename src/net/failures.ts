@@ -22,7 +22,7 @@ function happenedMidway(cause: unknown): boolean {
 }
 
 /** Names what "fetch failed" hides. UNREACHABLE means that nothing was sent. No path or query is quoted. */
-export function networkFailure(error: unknown, url: URL): SourcebayError {
+export function networkFailure(error: unknown, url: URL, proxy?: string): SourcebayError {
   const cause = rootCause(error);
   if (cause instanceof SourcebayError) return cause;
   const host = url.host || 'the local socket';
@@ -34,7 +34,11 @@ export function networkFailure(error: unknown, url: URL): SourcebayError {
     const message = `The certificate of ${host} was not accepted: ${reason.split(';')[0]}. ${advice}`;
     return new SourcebayError('CERTIFICATE_REJECTED', message, options);
   }
-  return happenedMidway(cause)
-    ? new SourcebayError('CONNECTION_LOST', `The connection to ${host} broke off: ${reason}`, options)
-    : new SourcebayError('UNREACHABLE', `Could not reach ${host}: ${reason}`, options);
+  if (happenedMidway(cause))
+    return new SourcebayError('CONNECTION_LOST', `The connection to ${host} broke off: ${reason}`, options);
+  if (!proxy) return new SourcebayError('UNREACHABLE', `Could not reach ${host}: ${reason}`, options);
+  const message = reason.includes('(407)')
+    ? `The proxy ${proxy} wants a valid user name and password (HTTP 407), as in HTTPS_PROXY=http://user:password@host:port.`
+    : `The proxy ${proxy} gave no way to ${host}: ${reason}`;
+  return new SourcebayError('UNREACHABLE', message, options);
 }

@@ -39,11 +39,13 @@ export function createNetwork(options: NetworkOptions): Network {
   async function sendOnce<Answer>(way: Way<Answer>, hop: Hop, approved: URL[]): Promise<Answer> {
     const publicOnly = !approved.some((url) => isOnHostOf(url, hop.url));
     if (publicOnly && hop.url.protocol !== 'https:') throw addressRefused(hop.url, 'which is not HTTPS');
+    let wire: Wire | undefined;
     try {
-      return await way(await (await loadRoutes()).wireFor(hop.url, publicOnly), hop);
+      wire = await (await loadRoutes()).wireFor(hop.url, publicOnly);
+      return await way(wire, hop);
     } catch (error) {
       hop.init.signal?.throwIfAborted();
-      throw networkFailure(error, hop.url);
+      throw networkFailure(error, hop.url, wire?.proxy);
     }
   }
 

@@ -61,7 +61,11 @@ export class Routes {
     const tls = { secureContext: this.#secureContext() };
     // Given TLS options, the library would speak TLS to a SOCKS proxy too.
     const proxyTls = uri.startsWith('https:') ? tls : undefined;
-    return this.#kept(uri, () => new ProxyAgent({ ...UNTIMED, uri, requestTls: tls, proxyTls }));
+    return this.#kept(
+      uri,
+      () => new ProxyAgent({ ...UNTIMED, uri, requestTls: tls, proxyTls }),
+      new URL(uri).host,
+    );
   }
 
   /** A proxy or a browser may know names that this machine does not, so only what is known here is checked. */
@@ -85,8 +89,8 @@ export class Routes {
     return typeof env === 'function' ? env() : env;
   }
 
-  #kept(key: string, create: () => Dispatcher): Wire {
-    const wire = this.#wires.get(key) ?? new Wire(create());
+  #kept(key: string, create: () => Dispatcher, proxy?: string): Wire {
+    const wire = this.#wires.get(key) ?? new Wire(create(), proxy);
     this.#wires.set(key, wire);
     return wire;
   }

@@ -24,11 +24,14 @@ function onTheWire({ url, init }: Hop): Hop {
 /** Sends single requests through one pool of connections. It follows no redirect. */
 export class Wire {
   readonly pool: Dispatcher;
+  /** The host and port of the proxy that it goes through. */
+  readonly proxy?: string;
   /** Lets Node's own fetch drive the pool, so callers get the global Response and FormData. */
   readonly #forFetch: Dispatcher;
   readonly #unzipping: Dispatcher;
 
-  constructor(pool: Dispatcher) {
+  constructor(pool: Dispatcher, proxy?: string) {
+    this.proxy = proxy;
     this.pool = pool;
     this.#forFetch = new Dispatcher1Wrapper(pool);
     this.#unzipping = pool.compose(interceptors.decompress({ skipErrorResponses: false }));

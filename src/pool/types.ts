@@ -35,7 +35,6 @@ export const serverTool = z.object({
     .nullish()
     .transform((schema): Record<string, unknown> => ({ ...schema, type: 'object' })),
   annotations: z.looseObject({ readOnlyHint: z.boolean().optional() }).optional().catch(undefined),
-  _meta: plainObject.optional().catch(undefined),
   outputSchema: plainObject.optional().catch(undefined),
 });
 export type ServerTool = z.infer<typeof serverTool>;

@@ -18,6 +18,7 @@ export function splitWords(line: string): string[] {
 /** A whole command line that was written as the command is split; a path with spaces is not. */
 export function splitCommand(command: string, args: string[]): [string, ...string[]] {
   const trimmed = command.trim();
+  if (!/[\s"']/.test(trimmed)) return [trimmed, ...args];
   const [first = '', ...rest] = splitWords(trimmed);
   const mayBePath = ABSOLUTE.test(trimmed) || (args.length > 0 && /^[^\s"']*[/\\]/.test(trimmed));
   const [second] = rest;

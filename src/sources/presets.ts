@@ -82,7 +82,7 @@ function inherit(preset: Preset, all: Preset[], seen: Preset[] = []): Preset | F
 }
 
 function resolvePreset(own: Preset, all: Preset[]): PresetFile[] | Fault {
-  if (!/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(own.id)) {
+  if (!BUILT_IN_PRESETS.includes(own) && !/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(own.id)) {
     return {
       field: 'id',
       reason: 'badId',

@@ -69,7 +69,7 @@ function templatesOf(endpoint: Endpoint, auth: AuthScheme): string[] {
 /** Checks a source, and adds what follows from its declaration. */
 export function completeSource(declared: Omit<Source, 'slug' | 'variables' | 'fingerprint'>): Source {
   const { name, scope, endpoint, auth } = declared;
-  if (name.trim() === '' || name.length > LONGEST_NAME || /\p{Cc}/u.test(name)) {
+  if (name.trim() === '' || name.length > LONGEST_NAME || /[^ -~\xa0-\uffff]/.test(name)) {
     throw invalid(`A name must be one line of 1 to ${LONGEST_NAME} characters.`, { field: 'name' });
   }
   if (name === WORKSPACE_SOURCE && scope !== 'builtin') {

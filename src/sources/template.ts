@@ -51,6 +51,8 @@ function tidy(parts: Part[]): Part[] {
 }
 
 function split(text: string, pattern: RegExp, read: (match: RegExpExecArray) => Part | Part[]): Part[] {
+  // Most text has no placeholder, and then no pattern needs compiling.
+  if (!text.includes('$') && !text.includes('{')) return tidy([text]);
   const parts: (Part | Part[])[] = [];
   let from = 0;
   for (const match of text.matchAll(pattern)) {

@@ -13,7 +13,7 @@ export type Entry =
   | { command: string; args: string[]; env?: Record<string, string> }
   | { url: string; transports?: ('http' | 'sse')[]; headers?: Record<string, string> };
 
-export const textOf = (result: RawResult) => (result.content as { text: string }[])[0].text;
+const textOf = (result: RawResult) => (result.content as { text: string }[])[0].text;
 
 /** A pool by itself, by default on a clock that the test steps. Use it with `await using`, after the sandbox. */
 export function startPool(sandbox: Sandbox, { time }: { time?: Clock } = {}) {

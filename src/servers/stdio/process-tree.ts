@@ -26,7 +26,7 @@ async function listProcesses(): Promise<ProcessRow[]> {
 }
 
 /** The leader's group, and those that its descendants have made for themselves, as browsers do. */
-export async function groupsUnder(leader: number): Promise<number[]> {
+async function groupsUnder(leader: number): Promise<number[]> {
   if (process.platform === 'win32') return [];
   const rows = await listing.run('all', listProcesses).catch(() => []);
   const tree = new Set(rows.filter(({ group }) => group === leader));

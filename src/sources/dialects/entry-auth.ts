@@ -62,8 +62,9 @@ export function unsupportedKeys(entry: Table, dialect: Dialect): string[] {
           .filter((path) => !isRead(path));
       return DEFAULTS.includes(value) || value === true ? [] : [key];
     }
+    if (isRead(key) || DEFAULTS.includes(value)) return [];
     const governs = GOVERNING_KEY.test(key) || (looksSecret(key) && typeof value !== 'number');
-    return governs && !isRead(key) && !DEFAULTS.includes(value) ? [key] : [];
+    return governs ? [key] : [];
   });
   const remote =
     Array.isArray(entry.env_vars) && entry.env_vars.some((item) => isTable(item) && item.source === 'remote');

@@ -9,8 +9,6 @@ export interface Setup extends Pick<Sandbox, 'home' | 'workspace' | 'env'> {
   /** For Sourcebay: connect although a list is saved, and load the lazy parts of its code before the clock starts. */
   connect?: boolean;
   preload?: boolean;
-  /** For Sourcebay: read the declarations before the clock starts, as the libraries are handed theirs. */
-  declared?: boolean;
 }
 
 export interface Contender {

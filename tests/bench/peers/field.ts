@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { build } from 'rolldown';
 import { nodeBundle } from '../../../scripts/bundles.ts';
+import { signalGroup } from '../../../src/servers/stdio/process-tree.ts';
 import { openSettings } from '../../../src/settings/settings.ts';
 import { extraPackages } from '../../support/extra-packages.ts';
 import { projectRoot, realServer, Sandbox } from '../../support/sandbox.ts';
@@ -66,7 +67,7 @@ function processTree(root: number) {
 export async function enter(
   name: EntrantName,
   { home, workspace, env, servers }: Awaited<ReturnType<typeof arena>>,
-  options: Pick<Setup, 'connect' | 'preload' | 'declared'> = {},
+  options: Pick<Setup, 'connect' | 'preload'> = {},
 ) {
   const child = fork(path.join(outdir, 'runner.js'), {
     cwd: workspace,
@@ -90,11 +91,8 @@ export async function enter(
     async [Symbol.asyncDispose]() {
       await order('close').catch(() => undefined);
       // Its own group, which holds whatever servers a peer has left behind.
-      process.kill(-pid, 'SIGKILL');
+      signalGroup(pid, 'SIGKILL');
       await exited;
     },
   };
 }
-
-export const forEach = <Name extends string, Value>(names: readonly Name[], make: (name: Name) => Value) =>
-  Object.fromEntries(names.map((name) => [name, make(name)])) as Record<Name, Value>;

@@ -45,7 +45,10 @@ const orders = {
     beat();
     return { ms: median(times), stallMs };
   },
-  close: async () => void (await contender.close()),
+  async close() {
+    await contender.close();
+    process.exit();
+  },
 };
 export type Orders = typeof orders;
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { sessionFolder } from '../../../src/base/data-folder.ts';
 import type { SessionRef } from '../../../src/contract/common.ts';
 import { createHost } from '../../../src/host/create-host.ts';
@@ -6,24 +5,20 @@ import { guardResult } from '../../../src/results/guard.ts';
 import type { Entrant } from './contender.ts';
 
 /** The whole host, from reading the declarations on. The workspace must be trusted already. */
-export const sourcebay: Entrant = async ({ env, workspace, servers, connect, preload, declared }) => {
+export const sourcebay: Entrant = async ({ env, workspace, servers, connect, preload }) => {
   if (preload)
-    await Promise.all([
-      import('../../../src/pool/handshake.ts'),
-      import('../../../src/net/routes.ts'),
-      new Response('').text(),
-    ]);
+    await Promise.all([import('../../../src/pool/handshake.ts'), import('../../../src/net/routes.ts')]);
   const host = createHost({ env, forCommand: true });
   const { pool, redactor, dataFolder, openToolbox } = host.core;
-  if (declared) host.core.sources.workspace(workspace).catalog();
   const { signal } = new AbortController();
   const mask = (text: string) => redactor.mask(text);
   let session: SessionRef;
-  let folder: string;
+  let folder: string | undefined;
+  let sessions = 0;
   return {
     async openSession() {
-      session = { workspace, sessionId: randomUUID() };
-      folder = sessionFolder(dataFolder, session);
+      session = { workspace, sessionId: `chat-${process.pid}-${++sessions}` };
+      folder = undefined;
       if (connect) {
         await host.core.sources.session(session).follow('now', Object.keys(servers));
         await Promise.all(Object.keys(servers).map((name) => pool.settled(session, name, Infinity)));
@@ -33,6 +28,7 @@ export const sourcebay: Entrant = async ({ env, workspace, servers, connect, pre
     },
     async call(source, tool, input) {
       const raw = await pool.callTool(session, source, tool, input, { signal });
+      folder ??= sessionFolder(dataFolder, session);
       const result = await guardResult(raw, { source, folder, mask, signal });
       if (result.isError) throw new Error(JSON.stringify(result.content));
     },

@@ -88,6 +88,9 @@ it('says so when the proxy turns it away, without the password', async () => {
   await using proxy = await startProxy(new Map());
   const { fetch } = networkIn({ HTTPS_PROXY: proxy.url.replace('p%40ss', 'mistyped') });
   const error = await fetch('https://mcp.corp.test/').catch((error) => error);
-  expect(error).toMatchObject({ code: 'UNREACHABLE', message: expect.stringMatching(/Proxy.*407/) });
+  expect(error).toMatchObject({
+    code: 'UNREACHABLE',
+    message: expect.stringMatching(/^The proxy 127.0.0.1:\d+ wants a valid user name.*407/),
+  });
   expect(error.message).not.toContain('mistyped');
 });

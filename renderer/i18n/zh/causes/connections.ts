@@ -23,6 +23,9 @@ export default {
   'It cannot start again until it has.': '退出之前无法再次启动。',
 
   // The network
+  'The proxy {proxy} wants a valid user name and password (HTTP 407), as in HTTPS_PROXY=http://user:password@host:port.':
+    '代理 {proxy} 需要有效的用户名和密码（HTTP 407），写法如 HTTPS_PROXY=http://user:password@host:port。',
+  'The proxy {proxy} gave no way to {host}: {reason}': '无法通过代理 {proxy} 连接 {host}：{reason}',
   'Could not reach {host}: {reason}': '无法连接 {host}：{reason}',
   '{host} could not be reached.': '无法连接 {host}。',
   '{host} could not be reached ({errno}).': '无法连接 {host}（{errno}）。',
@@ -60,6 +63,9 @@ export default {
   '{name} is not available: {cause}': '{name} 不可用：{cause}',
   'No tool named {name} is on offer.': '没有名为 {name} 的可用工具。',
   'No answer within {seconds} s.': '{seconds} 秒内没有响应。',
+  'The server did not answer with an event stream.': '服务器返回的不是事件流。',
+  'The server asked for messages to go to another origin.': '服务器要求把消息发往另一个源。',
+  'The server replied with something that is not MCP.': '服务器的回复不是 MCP 消息。',
   'The reply broke off.': '回复中断了。',
   'The call was cancelled.': '调用已取消。',
   'The call may have run.': '调用可能已经执行。',
