@@ -6,7 +6,7 @@ import { messageOf } from '../contract/errors.ts';
 import { CHANNELS, type Reply } from '../contract/link.ts';
 import { AppWindow } from './app-window.ts';
 import { argumentsFor, readLaunchArguments, type LaunchRequest } from './launch-arguments.ts';
-import { declarePageScheme, servePage } from './page.ts';
+import { prepareChromium, servePage } from './page.ts';
 import { handleQuitting } from './quitting.ts';
 import { openWindowState } from './window-state.ts';
 
@@ -66,7 +66,7 @@ async function start(): Promise<(request: LaunchRequest) => Promise<void>> {
 // Chromium's files, and the lock that keeps to one instance, belong to the data folder.
 app.setPath('userData', path.join(dataFolder, 'chromium'));
 if (app.requestSingleInstanceLock(launch)) {
-  declarePageScheme();
+  prepareChromium();
   // Windows shows notifications only for the id that the installer registered.
   if (process.platform === 'win32') app.setAppUserModelId('app.sourcebay.desktop');
   Menu.setApplicationMenu(null);

@@ -3,8 +3,12 @@ import { BUILT_PAGE, pageFile } from '../server/page-files.ts';
 
 export const PAGE_ORIGIN = 'app://sourcebay';
 
-/** Must run before the app is ready. A scheme of its own keeps the page away from `file:` URLs. */
-export function declarePageScheme(): void {
+/** Must run before the app is ready. */
+export function prepareChromium(): void {
+  // The page has no network and the host uses Node's, so a process for Chromium's would only slow the launch.
+  const features = [app.commandLine.getSwitchValue('enable-features'), 'NetworkServiceInProcess2'];
+  app.commandLine.appendSwitch('enable-features', features.filter(Boolean).join());
+  // A scheme of its own keeps the page away from `file:` URLs.
   protocol.registerSchemesAsPrivileged([
     { scheme: 'app', privileges: { standard: true, secure: true, codeCache: true } },
   ]);

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { _electron, errors as playwrightErrors, type Page } from '@playwright/test';
+import { _electron, type Page } from '@playwright/test';
 import { SourcebayError } from '../../../src/contract/errors.ts';
 import type { HostClient, HostEvent } from '../../../src/contract/index.ts';
 import type { PreloadBridge } from '../../../src/contract/link.ts';
@@ -71,25 +71,11 @@ export function watchForErrors(page: Page) {
   return errors;
 }
 
-/**
- * Playwright holds a checkout's app back until it has attached. It cannot hold a packaged one, and now and then
- * attaches in the middle of the first navigation, misses its end, and waits for ever on a page that is fine.
- */
-async function startElectron(options: Parameters<typeof _electron.launch>[0]) {
-  const executablePath = process.env.SOURCEBAY_TEST_APP;
-  for (let attempt = 0; executablePath && attempt < 4; attempt++) {
-    try {
-      return await _electron.launch({ ...options, executablePath, timeout: 15_000 });
-    } catch (error) {
-      if (!(error instanceof playwrightErrors.TimeoutError)) throw error;
-    }
-  }
-  return _electron.launch({ ...options, executablePath, timeout: 120_000 });
-}
-
 /** The real app inside a sandbox. Use it with `await using`, after the sandbox. */
 export async function launch(sandbox: Sandbox, { openWorkspace = true, env }: LaunchOptions = {}) {
-  const electron = await startElectron({
+  const electron = await _electron.launch({
+    executablePath: process.env.SOURCEBAY_TEST_APP,
+    timeout: 120_000,
     args: appCommand(...(openWorkspace ? [sandbox.workspace] : [])).args,
     cwd: sandbox.home,
     env: { ...sandbox.env, ...env },
