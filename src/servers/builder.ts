@@ -59,10 +59,10 @@ export class SourceServerBuilder {
         refusal: { code: 'VALUE_MISSING', message: `It needs a value for ${names}.`, details: { needs } },
       };
     }
-    const refusal = await credentials.check(workspace, source, resolved);
+    const { endpoint, auth, secrets } = resolved;
+    const refusal = auth.kind !== 'none' && (await credentials.check(workspace, source, resolved));
     if (refusal) return { refusal };
 
-    const { endpoint, auth, secrets } = resolved;
     const storedEnv = endpoint.transport === 'stdio' ? await credentials.storedEnv(workspace, source) : {};
     // Logs are masked a line at a time, and a key may have several.
     redactor.add(...secrets.flatMap((secret) => [secret, ...secret.split(/\s*\n\s*/)]));

@@ -21,6 +21,8 @@ const isReference = (value: string): boolean =>
 
 function namedSecrets(text: string): string[] {
   const found: string[] = [];
+  // Most arguments are one word, and this pattern is slow to compile.
+  if (!/[=: ]/.test(text)) return found;
   let taken = 0;
   for (const match of text.matchAll(NAME_THEN_VALUE)) {
     if (match.index < taken || !looksSecret(match[1] ?? '')) continue;
@@ -35,7 +37,9 @@ function namedSecrets(text: string): string[] {
 }
 
 function formedSecrets(text: string): string[] {
-  const passwords = [...text.matchAll(URL_PASSWORD)].map((match) => match[1] ?? '');
+  const passwords = text.includes('://')
+    ? [...text.matchAll(URL_PASSWORD)].map((match) => match[1] ?? '')
+    : [];
   return [...passwords, ...(text.match(ISSUED_TOKEN) ?? [])];
 }
 
@@ -49,7 +53,7 @@ export function secretsIn(text: string): string[] {
 /** The secrets in a variable's or header's value. */
 export function secretsOfValue(key: string, value: string): string[] {
   const bare = value.trim().replace(SCHEME, '');
-  if (bare.includes('${') || !(looksSecret(key) || SCHEME.test(value))) return secretsIn(value);
+  if (bare.includes('${') || !((key && looksSecret(key)) || SCHEME.test(value))) return secretsIn(value);
   return bare === '' || isReference(bare) ? [] : [bare];
 }
 
@@ -57,7 +61,8 @@ export function secretsOfValue(key: string, value: string): string[] {
 export function secretsOfArguments(args: string[]): string[][] {
   return args.map((argument, index) => {
     const previous = args[index - 1] ?? '';
-    return secretsOfValue(FLAG.test(previous) && !FLAG.test(argument) ? previous : '', argument);
+    const isNamed = previous.startsWith('-') && FLAG.test(previous) && !FLAG.test(argument);
+    return secretsOfValue(isNamed ? previous : '', argument);
   });
 }
 
