@@ -1,44 +1,28 @@
-import SearchableMap from 'minisearch/SearchableMap';
-import { type Entry, type Field, fieldsOf, relatedTerms, requestTerms } from './search-terms.ts';
+import { type Action, ACTIONS } from './search/actions.ts';
+import { entriesOf, type Entry } from './search/fields.ts';
+import { Reader } from './search/readings.ts';
+import { readRequest } from './search/request.ts';
+import { type Match, TermIndex } from './search/term-index.ts';
 import type { ProxyTool } from './toolbox.ts';
 
-type Match = { entry: Entry; term: string; score: number };
-/** The terms that one word of a request may mean, each with how far it is trusted. */
-type Readings = Map<string, number>;
-
-const FIELD_WEIGHTS: Record<Field, number> = {
-  name: 2.5,
-  source: 2,
-  summary: 1.4,
-  description: 0.5,
-  inputs: 0.5,
-};
-/** The two constants of BM25F: how soon more mentions stop counting, and how much a long field dilutes one. */
-const SATURATION = 1.2;
-const DILUTION = 0.5;
-const SYNONYM_WEIGHT = 0.85;
-const NEAR_MISS_WEIGHT = 0.5;
-const SHORTEST_NEAR_MISS = 4;
-const LETTERS_PER_TYPO = 3;
-const MOST_TYPOS = 3;
 /** How much a tool gains when the request accounts for every word of its name. */
-const NAME_COVERAGE_WEIGHT = 0.15;
+const NAME_COVERAGE_WEIGHT = 1;
 /** How much a tool gains when it has two words of the request side by side. */
 const PHRASE_WEIGHT = 0.25;
-/** How much a tool gains from the average score of its source, which says what the source is about. */
-const SOURCE_WEIGHT = 0.7;
+/** How much a tool gains when it does what the request's verb asks for. */
+const ACTION_WEIGHT = 0.15;
+/** How much a tool that deletes loses when nothing of the kind was asked for. */
+const UNASKED_DELETE_PENALTY = 0.2;
+/** What a tool gains from its source: from the average match there, and from the best one for each clue. */
+const SOURCE_AVERAGE_WEIGHT = 1.2;
+const SOURCE_BEST_WEIGHT = 0.3;
 /** Imagined tools that match nothing, so that a tiny source does not get a high average by chance. */
 const SOURCE_PADDING = 3;
 /** How much a tool loses for each better one that matched the same terms, to leave room for other readings. */
-const SAMENESS_PENALTY = 0.15;
+const SAMENESS_PENALTY = 0.08;
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 const bestFirst = (left: { score: number }, right: { score: number }): number => right.score - left.score;
-
-const sharePhrase = (terms: string[], asked: string[]): boolean =>
-  terms.some(
-    (term, at) => at > 0 && asked.indexOf(term) > 0 && asked[asked.indexOf(term) - 1] === terms[at - 1],
-  );
 
 function add<Key>(totals: Map<Key, number>, key: Key, amount: number): number {
   const total = (totals.get(key) ?? 0) + amount;
@@ -46,106 +30,88 @@ function add<Key>(totals: Map<Key, number>, key: Key, amount: number): number {
   return total;
 }
 
-class ToolIndex {
-  readonly #tools: readonly ProxyTool[];
+function raise<Key>(highest: Map<Key, number>, key: Key, amount: number): void {
+  highest.set(key, Math.max(amount, highest.get(key) ?? 0));
+}
+
+/** How well the wording of a tool fits, beyond having the terms: a factor of 1 or more. */
+function wordingFit(
+  { fields, ownName }: Entry,
+  meant: Map<string, number>,
+  next: Map<string, string | undefined>,
+): number {
+  const coverage = sum(ownName.map((term) => meant.get(term) ?? 0)) / (ownName.length || 1);
+  const sharesPhrase = Object.values(fields).some((terms) =>
+    terms.some((term, at) => at + 1 < terms.length && next.get(term) === terms[at + 1]),
+  );
+  return 1 + NAME_COVERAGE_WEIGHT * coverage + (sharesPhrase ? PHRASE_WEIGHT : 0);
+}
+
+function actionFit({ action }: Entry, asked: Map<Action, number>): number {
+  const agreement = action ? (asked.get(action) ?? 0) : 0.5;
+  return 1 + ACTION_WEIGHT * agreement - (action === 'delete' ? UNASKED_DELETE_PENALTY * (1 - agreement) : 0);
+}
+
+class Ranking {
   readonly #sources: Map<string, ProxyTool[]>;
-  /** For each term, how prominent it is in each tool that has it. */
-  readonly #postings = new Map<string, Map<Entry, number>>();
-  #spellings?: SearchableMap;
+  readonly #index: TermIndex;
+  readonly #reader: Reader;
 
   constructor(tools: readonly ProxyTool[]) {
-    this.#tools = tools;
     this.#sources = Map.groupBy(tools, ({ source }) => source);
-    const entries = [...this.#sources.values()].flatMap(fieldsOf);
-    for (const field of Object.keys(FIELD_WEIGHTS) as Field[]) {
-      const lengths = entries.map(({ fields }) => fields[field].length).filter(Boolean);
-      const usualLength = sum(lengths) / lengths.length;
-      for (const entry of entries) {
-        const terms = entry.fields[field];
-        const weight = FIELD_WEIGHTS[field] / (1 - DILUTION + (DILUTION * terms.length) / usualLength);
-        for (const term of new Set(terms)) {
-          const postings = this.#postings.get(term) ?? new Map<Entry, number>();
-          this.#postings.set(term, postings);
-          add(postings, entry, weight);
-        }
-      }
-    }
+    this.#index = new TermIndex([...this.#sources.values()].flatMap(entriesOf));
+    this.#reader = new Reader(this.#index.postings);
   }
 
   rank(query: string): ProxyTool[] {
-    const asked = requestTerms(query);
-    const words = asked.map((term) => this.#readings(term));
-    const meant = new Set(words.flatMap((readings) => [...readings.keys()]));
-    const matches = words.flatMap((readings) => this.#bestMatches(readings));
-    const sourceScores = new Map<string, number>();
-    for (const { entry, score } of matches) {
-      const { source } = entry.tool;
-      add(sourceScores, source, score / ((this.#sources.get(source)?.length ?? 0) + SOURCE_PADDING));
-    }
+    const { clues, terms } = readRequest(query);
+    const next = new Map(terms.map((term, at) => [term, terms[at + 1]]));
+    const meant = new Map<string, number>();
+    const actions = new Map<Action, number>();
+    const matches = clues.map((clue) => {
+      const readings = this.#reader.readings(clue);
+      for (const [term, trust] of readings) {
+        raise(meant, term, trust);
+        const action = ACTIONS.get(term);
+        if (action) raise(actions, action, clue.leads ? trust : trust / 2);
+      }
+      return this.#index.matches(clue, readings);
+    });
+    const sourceScores = this.#sourceScores(matches);
     const seen = new Map<string, number>();
-    const ranked = [...Map.groupBy(matches, ({ entry }) => entry)]
-      .map(([{ tool, fields }, found]) => {
-        // Several words that lead to one term of a tool are one piece of evidence.
-        const byTerm = new Map<string, number>();
-        for (const { term, score } of found) byTerm.set(term, Math.max(score, byTerm.get(term) ?? 0));
-        const coverage = fields.name.filter((term) => meant.has(term)).length / (fields.name.length || 1);
-        const phrase = Object.values(fields).some((terms) => sharePhrase(terms, asked)) ? PHRASE_WEIGHT : 0;
-        const own = sum([...byTerm.values()]) * (1 + NAME_COVERAGE_WEIGHT * coverage + phrase);
-        const score = own + SOURCE_WEIGHT * (sourceScores.get(tool.source) ?? 0);
-        return { tool, score, terms: [...byTerm.keys()].join() };
+    return [...Map.groupBy(matches.flat(), ({ entry }) => entry)]
+      .map(([entry, found]) => {
+        const own = sum(found.map(({ score }) => score)) * wordingFit(entry, meant, next);
+        const score = (own + (sourceScores.get(entry.tool.source) ?? 0)) * actionFit(entry, actions);
+        return { tool: entry.tool, score, terms: found.map(({ term }) => term).join() };
       })
       .sort(bestFirst)
       .map(({ tool, score, terms }) => ({ tool, score: score / (1 + add(seen, terms, SAMENESS_PENALTY)) }))
       .sort(bestFirst)
       .map(({ tool }) => tool);
-    const named = this.#tools.filter(({ name, tool }) => [name, tool].includes(query.trim()));
-    return [...new Set([...named, ...ranked])];
   }
 
-  #readings(term: string): Readings {
-    const synonyms = relatedTerms(term);
-    const others = synonyms.length > 0 ? synonyms : this.#nearMisses(term);
-    const weight = synonyms.length > 0 ? SYNONYM_WEIGHT : NEAR_MISS_WEIGHT;
-    return new Map(others.map((other) => [other, weight])).set(term, 1);
-  }
-
-  /** For a word that no tool uses: compounds that hold it, parts of it, and what it may be a typo of. */
-  #nearMisses(term: string): string[] {
-    if (term.length < SHORTEST_NEAR_MISS || this.#postings.has(term)) return [];
-    this.#spellings ??= SearchableMap.from(this.#postings);
-    const holds = (whole: string, part: string): boolean => whole.startsWith(part) || whole.endsWith(part);
-    const typos = Math.min(MOST_TYPOS, Math.floor(term.length / LETTERS_PER_TYPO));
-    return [
-      ...[...this.#postings.keys()].filter((other) => holds(other, term) || holds(term, other)),
-      ...this.#spellings.fuzzyGet(term, typos).keys(),
-    ].filter((other) => other.length >= SHORTEST_NEAR_MISS);
-  }
-
-  /** A word counts once for each tool, by its best reading, however many synonyms also match. */
-  #bestMatches(readings: Readings): Match[] {
-    const rarity = (count: number): number => Math.log(1 + this.#tools.length / count);
-    const reached = new Set(
-      [...readings.keys()].flatMap((term) => [...(this.#postings.get(term)?.keys() ?? [])]),
-    );
-    const best = new Map<Entry, Match>();
-    for (const [term, weight] of readings) {
-      const postings = this.#postings.get(term) ?? new Map<Entry, number>();
-      // A word with synonyms all over the list, such as "get", says little even through a rare one.
-      const worth = weight * (rarity(postings.size) + rarity(reached.size));
-      for (const [entry, prominence] of postings) {
-        const score = (worth * prominence) / (prominence + SATURATION);
-        if (score > (best.get(entry)?.score ?? 0)) best.set(entry, { entry, term, score });
+  /** How much each source is about the request. */
+  #sourceScores(matchesByClue: Match[][]): Map<string, number> {
+    const totals = new Map<string, number>();
+    for (const matches of matchesByClue) {
+      for (const [source, found] of Map.groupBy(matches, ({ entry }) => entry.tool.source)) {
+        const scores = found.map(({ score }) => score);
+        const average = sum(scores) / ((this.#sources.get(source)?.length ?? 0) + SOURCE_PADDING);
+        const best = scores.reduce((left, right) => Math.max(left, right));
+        add(totals, source, SOURCE_AVERAGE_WEIGHT * average + SOURCE_BEST_WEIGHT * best);
       }
     }
-    return [...best.values()];
+    return totals;
   }
 }
 
-const indexes = new WeakMap<readonly ProxyTool[], ToolIndex>();
+const rankings = new WeakMap<readonly ProxyTool[], Ranking>();
 
 /** The tools that match a name or a described need, best first. The index lives as long as the array. */
 export function rankTools(tools: readonly ProxyTool[], query: string): ProxyTool[] {
-  const index = indexes.get(tools) ?? new ToolIndex(tools);
-  indexes.set(tools, index);
-  return index.rank(query);
+  const ranking = rankings.get(tools) ?? new Ranking(tools);
+  rankings.set(tools, ranking);
+  const named = tools.filter(({ name, tool }) => [name, tool].includes(query.trim()));
+  return [...new Set([...named, ...ranking.rank(query)])];
 }

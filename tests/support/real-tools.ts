@@ -47,13 +47,18 @@ export async function realServerDeclarations(folder: string) {
   };
 }
 
-/** What those servers list, asked once and then kept beside the packages. */
-export async function realTools(): Promise<ProxyTool[]> {
-  const saved = path.join(await installServers(), '../tools.json');
+type Launch = { command: string; args: string[]; env: Record<string, string> };
+
+/** What some servers list, asked once and then kept beside their packages. */
+export async function listedTools(
+  modules: string,
+  declare: (folder: string) => Promise<Record<string, Launch>> | Record<string, Launch>,
+): Promise<ProxyTool[]> {
+  const saved = path.join(modules, '../tools.json');
   if (existsSync(saved)) return JSON.parse(await readFile(saved, 'utf8'));
   await using sandbox = new Sandbox();
   const tools: ProxyTool[] = [];
-  for (const [source, launch] of Object.entries(await realServerDeclarations(sandbox.workspace))) {
+  for (const [source, launch] of Object.entries(await declare(sandbox.workspace))) {
     const client = new Client({ name: 'tool-lister', version: '1' });
     const env = { ...sandbox.env, ...launch.env };
     await client.connect(
@@ -67,3 +72,5 @@ export async function realTools(): Promise<ProxyTool[]> {
   await writePrivateFile(saved, JSON.stringify(tools));
   return tools;
 }
+
+export const realTools = async () => listedTools(await installServers(), realServerDeclarations);

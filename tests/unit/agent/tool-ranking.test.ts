@@ -1,4 +1,6 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { THESAURUS } from '../../../src/agent/search/thesaurus.ts';
 import { rankTools } from '../../../src/agent/tool-ranking.ts';
 
 const tools = [
@@ -34,6 +36,11 @@ test.each([
   ['recipeints', 'send_message'],
   ['vacation', 'set_autoreply'],
   ['get rid of an appointment', 'deleteEvent'],
+  ['throw that meeting away', 'deleteEvent'],
+  ['discrad an apointment', 'deleteEvent'],
+  ['sned', 'send_message'],
+  ['发送邮件', 'send_message'],
+  ['上海会下雨吗', '查询天气'],
   ['北京的天气怎么样', '查询天气'],
 ])('"%s" finds %s first', (request, tool) => {
   expect(rankTools(tools, request)[0].tool).toBe(tool);
@@ -78,4 +85,60 @@ test('a word finds the compound that holds it', () => {
   expect(found([toolOf('farm', 'greenhouse', ''), toolOf('farm', 'barn', '')], 'house')).toEqual([
     'greenhouse',
   ]);
+});
+
+test('a rare synonym does not beat the word itself, however it is shortened', () => {
+  const list = ['projects/list', 'repos/list', 'repos/get', 'repos/delete', 'repos/update'];
+  expect(
+    found(
+      list.map((name) => toolOf('forge', name, '')),
+      'list repositories',
+    )[0],
+  ).toBe('repos/list');
+});
+
+test('a tool that deletes comes last among equals, unless that was asked for', () => {
+  const list = ['delete_crop', 'get_crop'].map((name) => toolOf('farm', name, ''));
+  expect(found(list, 'crop')).toEqual(['get_crop', 'delete_crop']);
+  expect(found(list, 'purge a crop')).toEqual(['delete_crop', 'get_crop']);
+});
+
+test('"un" before a word asks for its removal', () => {
+  const list = ['add_tag', 'remove_tag'].map((name) => toolOf('farm', name, ''));
+  expect(found(list, 'untag')[0]).toBe('remove_tag');
+});
+
+test.each([
+  ['notes/todo.md', 'file'],
+  ['https://example.com/a.html', 'url'],
+  ['/var/www', 'directory'],
+  ['ann@example.com', 'email'],
+  ['API_TOKEN', 'environment'],
+])('%s stands for its kind, %s', (value, kind) => {
+  const list = ['file', 'url', 'directory', 'email', 'environment'].map((name) => toolOf('kinds', name, ''));
+  expect(found(list, value)[0]).toBe(kind);
+});
+
+test('every entry of the thesaurus means something, and is short enough to be found', () => {
+  const useless = [...THESAURUS].filter(
+    ([key, meanings]) => !key || key.split(' ').length > 4 || !meanings.length,
+  );
+  expect(useless).toEqual([]);
+});
+
+test('any request gives each tool at most once, and an exact name gives its tool first', async () => {
+  const text = fc.oneof(
+    fc.string({ unit: 'grapheme' }),
+    fc.constantFrom('__proto__', 'constructor', 'get rid of it'),
+  );
+  const lists = fc.array(fc.tuple(text, text, text), { minLength: 1 });
+  await fc.assert(
+    fc.property(lists, text, (parts, request) => {
+      const list = parts.map((part, at) => ({ ...toolOf(...part), name: `mcp__tool_${at}` }));
+      const ranked = rankTools(list, request);
+      expect(new Set(ranked).size).toBe(ranked.length);
+      expect(rankTools(list, list[0].name)[0]).toBe(list[0]);
+    }),
+    { seed: 1 },
+  );
 });
