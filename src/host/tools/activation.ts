@@ -7,6 +7,10 @@ import type { SessionSources } from '../sources/session-sources.ts';
 
 type Activate = (name: string, signal: AbortSignal) => Promise<ToolOutcome>;
 
+export function onlyTheUserConnects(name: string): SourcebayError {
+  return new SourcebayError('TOOL_DENIED', `Only the user can connect ${name}.`);
+}
+
 /** Brings in a trusted source that is off only because it was not picked. */
 export async function activateSource(
   pool: McpClientPool,
@@ -17,7 +21,7 @@ export async function activateSource(
   const { admission } = session.entry(name);
   if (admission.verdict === 'run') return textResult(`${name} is already on.`);
   if (admission.verdict !== 'off' || admission.reason !== 'not-picked') {
-    throw new SourcebayError('TOOL_DENIED', `Only the user can connect ${name}.`);
+    throw onlyTheUserConnects(name);
   }
   await session.activate(name);
   await pool.settled(session.ref, name, Infinity, signal);

@@ -1,12 +1,4 @@
-import type {
-  HostTool,
-  OfferedSource,
-  ProxyTool,
-  Toolbox,
-  ToolCall,
-  ToolOutcome,
-  ToolSet,
-} from '../../agent/toolbox.ts';
+import type { HostTool, ProxyTool, Toolbox, ToolCall, ToolOutcome, ToolSet } from '../../agent/toolbox.ts';
 import type { Undo } from '../../base/clock.ts';
 import { SourcebayError, toFailure } from '../../contract/errors.ts';
 import { mayNameToolOf } from '../../pool/tool-names.ts';
@@ -15,7 +7,7 @@ import { textResult } from '../../results/own-tool.ts';
 import type { HostCore } from '../core.ts';
 import type { OpenWorkspace } from '../sources/open-workspace.ts';
 import type { SessionSources } from '../sources/session-sources.ts';
-import { activateSource, activationTool } from './activation.ts';
+import { activateSource, activationTool, onlyTheUserConnects } from './activation.ts';
 import { LaunchFileWatch } from './launch-files.ts';
 import { assertRequiredSources, currentOffer, prepareSources, type Offer } from './offer.ts';
 import {
@@ -147,7 +139,7 @@ export class SessionToolbox implements Toolbox {
       await call.onStart?.();
       return hostTool.run(call);
     }
-    const isMeant = ({ slug }: OfferedSource): boolean => mayNameToolOf(call.name, slug);
+    const isMeant = ({ slug }: { slug: string }): boolean => mayNameToolOf(call.name, slug);
     const inactive = this.#offer.inactive.find(isMeant);
     if (inactive) return this.#activate(inactive.name, call.signal);
     const meant = this.#offer.sources.find(isMeant);
@@ -155,6 +147,10 @@ export class SessionToolbox implements Toolbox {
     if (outage) {
       throw new SourcebayError('TOOL_UNKNOWN', `${outage.source} is not available: ${outage.reason}`);
     }
+    const barred = this.#session
+      .entries()
+      .find(({ source, admission }) => admission.verdict !== 'run' && isMeant(source));
+    if (barred && !meant) throw onlyTheUserConnects(barred.source.name);
     throw new SourcebayError(
       'TOOL_UNKNOWN',
       `There is no tool named ${call.name}. Use one of those offered.`,

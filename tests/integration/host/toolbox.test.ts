@@ -169,6 +169,9 @@ test("a user's connect counts from the next message, an agent's activation from 
     expect(await turn.call('source_activate', 'allow-all', { source: 'banned' })).toMatchObject({
       isError: true,
     });
+    expect(await turn.call('mcp__banned__peek')).toMatchObject({
+      content: [{ text: expect.stringContaining('Only the user can connect banned') }],
+    });
     expect((await turn.names()).filter((name) => name.endsWith('peek'))).toEqual(['mcp__theirs__peek']);
   }
   await using next = await message(host);
