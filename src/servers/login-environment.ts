@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
 import { homeFolder, type Environment } from '../base/data-folder.ts';
-import { signalGroup } from './stdio/process-tree.ts';
+import { signalGroup } from './stdio/process-groups.ts';
 import { guardGroup } from './stdio/reaper.ts';
 
 const LIMIT_MS = 5000;

@@ -11,8 +11,7 @@ import { childEnvironment } from '../child-environment.ts';
 import type { StdioLaunch } from '../plan.ts';
 import { frame, messageReader } from './framing.ts';
 import { LineSplitter } from './line-splitter.ts';
-import { endTree } from './process-tree.ts';
-import { guardGroup } from './reaper.ts';
+import { ProcessTree } from './process-tree.ts';
 
 const GRACE_MS = 1000;
 /** How long an exit waits for the last output, which a surviving grandchild can keep open. */
@@ -49,6 +48,7 @@ export class StdioChannel implements Channel {
   readonly #launch: StdioLaunch;
   readonly #context: ChannelContext;
   #child?: ChildProcessWithoutNullStreams;
+  #tree?: ProcessTree;
   #exited?: Promise<unknown>;
   #attached?: Transport;
 
@@ -78,7 +78,10 @@ export class StdioChannel implements Channel {
   async transport(): Promise<Transport> {
     const transport: Transport = {
       start: async () => undefined,
-      send: async (message) => void this.#child?.stdin.write(frame(message)),
+      send: async (message) => {
+        this.#child?.stdin.write(frame(message));
+        this.#tree?.stir();
+      },
       close: async () => {
         if (this.#attached !== transport) return;
         this.#attached = undefined;
@@ -91,8 +94,8 @@ export class StdioChannel implements Channel {
   async close(): Promise<void> {
     await this.#attached?.close();
     const child = this.#child;
-    if (child?.pid === undefined) return;
-    await endTree(child, child.pid, GRACE_MS);
+    if (!child) return;
+    await this.#tree?.end(GRACE_MS);
     await this.#exited;
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   }
@@ -100,8 +103,7 @@ export class StdioChannel implements Channel {
   #adopt(child: ChildProcessWithoutNullStreams, pid: number): void {
     const { log, lost } = this.#context;
     this.#child = child;
-    // Ending the tree lifts this guard.
-    guardGroup(pid);
+    const tree = (this.#tree = new ProcessTree(child, pid));
     const stdout = messageReader(MAX_MESSAGE_BYTES, {
       message: (message) => {
         try {
@@ -115,7 +117,10 @@ export class StdioChannel implements Channel {
     });
     const toLog = (text: string): void => log('stderr', text);
     const stderr = new LineSplitter(MAX_STDERR_LINE, { line: toLog, overlong: toLog });
-    child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
+    child.stdout.on('data', (chunk: Buffer) => {
+      stdout.push(chunk);
+      tree.stir();
+    });
     child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
 
     // A broken pipe is mostly the first sign of an exit, which says more, so that gets time to arrive.

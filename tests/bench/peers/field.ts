@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { build } from 'rolldown';
 import { nodeBundle } from '../../../scripts/bundles.ts';
-import { signalGroup } from '../../../src/servers/stdio/process-tree.ts';
+import { signalGroup } from '../../../src/servers/stdio/process-groups.ts';
 import { openSettings } from '../../../src/settings/settings.ts';
 import { extraPackages } from '../../support/extra-packages.ts';
 import { projectRoot, realServer, Sandbox } from '../../support/sandbox.ts';

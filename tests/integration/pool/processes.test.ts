@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -36,6 +37,20 @@ describe.concurrent('a child that ignores the end of its input and SIGTERM', () 
     await expect.poll(() => server.pids().filter(isRunning)).toHaveLength(2);
     app.kill('SIGKILL');
     await expect.poll(() => server.pids().filter(isRunning)).toEqual([]);
+  });
+});
+
+describe.concurrent('a child in a process group of its own, as a browser is', () => {
+  test.for(['server', 'app'])('is gone after a SIGKILL of the %s', async (victim, { expect }) => {
+    await using sandbox = new Sandbox();
+    const server = stdioServer(sandbox, { child: 'detached' });
+    const holder = [fixtureServer('pool-holder.ts'), sandbox.home, JSON.stringify(server.entry)];
+    using app = spawn(process.execPath, holder, { env: sandbox.env });
+    await once(app.stdout, 'data');
+    await expect.poll(() => server.pids().filter(isRunning)).toHaveLength(2);
+    const [parent, child] = server.pids();
+    process.kill(victim === 'app' ? (app.pid as number) : parent, 'SIGKILL');
+    await expect.poll(() => [parent, child].filter(isRunning)).toEqual([]);
   });
 });
 
