@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { expect, test } from '@playwright/test';
+import { seedChat } from '../support/long-chat.ts';
 import { startModelEndpoint } from '../support/model-endpoint.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { startServe } from '../support/serve.ts';
@@ -65,6 +66,19 @@ test('a click on a notification leads to the chat that waits, in whichever works
   await expect(chat.button('Workspace: workspace')).toBeVisible();
   await chat.button('Allow once').click();
   await expect(chat.replies.last()).toContainText('MODE=test');
+});
+
+test('the sidebar shows older chats on request, and keeps its place', async () => {
+  await using sandbox = new Sandbox();
+  for (let index = 0; index < 45; index++) await seedChat(sandbox, `Chat ${index}`, 2);
+  await using app = await launch(sandbox);
+  const chat = chatWindow(app.page);
+  const rows = app.page.getByRole('navigation').getByRole('listitem');
+  await expect(rows).toHaveCount(40);
+  await chat.button('Show more').click();
+  await expect(rows).toHaveCount(45);
+  await expect(chat.button('Show more')).toBeHidden();
+  await expect(rows.nth(39)).toBeInViewport();
 });
 
 test('in a browser, a folder is picked from those on the host', async () => {
