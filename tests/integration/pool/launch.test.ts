@@ -73,16 +73,12 @@ test('a personal server runs in its own folder, not in the open project', async 
 
 test('listing saved tools loads no MCP client, and a first connect does', async () => {
   await using sandbox = new Sandbox({
-    'spy.mjs': `import { registerHooks } from 'node:module';
-      registerHooks({ load(url, context, next) {
-        const loaded = next(url, context);
-        if (String(loaded.source).includes('io.modelcontextprotocol/clientInfo')) console.error('client loaded');
-        return loaded;
-      } });`,
+    'spy.cjs': `const holdsClient = (file) => require('fs').readFileSync(file, 'utf8').includes('modelcontextprotocol/client' + 'Info');
+      process.on('exit', () => Object.keys(require.cache).some(holdsClient) && console.error('client loaded'));`,
   });
   sandbox.write({ '.mcp.json': { mcpServers: { a: stdioServer(sandbox).entry } } });
   await sandbox.cli(['trust']);
-  const env = { NODE_OPTIONS: '--import ./spy.mjs' };
+  const env = { NODE_OPTIONS: '--require ./spy.cjs' };
   expect((await sandbox.cli(['tools', 'call', 'mcp__a__echo'], { env })).stderr).toContain('client loaded');
   const listed = await sandbox.cli(['tools', 'list'], { env });
   expect(listed).toMatchObject({ stdout: expect.stringContaining('mcp__a__echo'), stderr: '' });
