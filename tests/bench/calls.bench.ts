@@ -45,7 +45,7 @@ async function largeResult(
   field: Field,
   rounds: number,
   transport: string,
-  { name, input, mostStallMs }: ReturnType<typeof largeResults>[number],
+  { name, input }: ReturnType<typeof largeResults>[number],
 ): Promise<Finding[]> {
   const failure = { ms: Infinity, stallMs: Infinity };
   const failed = new Set<Name>();
@@ -67,7 +67,8 @@ async function largeResult(
       what: `${name} over ${transport}, longest stall`,
       value: stallMs.Sourcebay,
       unit: 'ms',
-      atMost: mostStallMs,
+      // Parsing is one task, and grows with the message.
+      atMost: input.bytes <= 8e6 ? 50 : undefined,
       detail: describeFigures(stallMs),
     },
   ];

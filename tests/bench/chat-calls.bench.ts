@@ -63,7 +63,7 @@ export default (async ({ scale, rounds }) => {
     what: 'A step of a chat, against a bare loop',
     ...ratio(ms, through, 'floor'),
   }));
-  for (const { name, input, mostStallMs } of largeResults(scale)) {
+  for (const { name, input } of largeResults(scale)) {
     const { ms, stallMs } = await race(rounds, field(1, 'big', input), 12);
     const topic = 'large-results';
     for (const through of CHATS)
@@ -76,7 +76,7 @@ export default (async ({ scale, rounds }) => {
       });
     for (const through of PAGES) {
       const what = `${name}, the page's longest stall`;
-      findings.push({ topic, through, what, value: stallMs[through], unit: 'ms', atMost: mostStallMs });
+      findings.push({ topic, through, what, value: stallMs[through], unit: 'ms', atMost: 50 });
     }
   }
   return findings;
