@@ -154,7 +154,9 @@ test('/ fills the message from a prompt, and @ attaches resources', async () => 
 
   await chat.composer.pressSequentially(' @architecture');
   await page.getByRole('option', { name: /architecture\.md/ }).click();
-  await chat.composer.pressSequentially('@dynamic');
+  await chat.button('Add to message').press('Enter');
+  await page.getByRole('menuitem', { name: 'Mention a file or resource' }).press('Enter');
+  await page.keyboard.type('dynamic');
   await page.getByRole('option', { name: /Dynamic Text/ }).click();
   await page.getByLabel('resourceId').fill('7');
   await chat.button('Insert').click();

@@ -160,26 +160,21 @@ function AddMenu({
 }): ReactNode {
   const { t } = useTranslation('chat');
   const picker = useRef<HTMLInputElement>(null);
-  const chosen = useRef<'@' | '/'>(undefined);
   return (
     <>
       <Menu
         side="top"
         trigger={<IconButton size="sm" icon={Plus} label={t('composer.add')} />}
-        onCloseAutoFocus={(event) => {
-          if (!chosen.current) return;
-          event.preventDefault();
-          onTrigger(chosen.current);
-          chosen.current = undefined;
-        }}
+        // Picking @ or / has moved the focus to the message already, so that no key is lost.
+        onCloseAutoFocus={(event) => document.activeElement?.id === COMPOSER_ID && event.preventDefault()}
       >
         <MenuItem icon={Paperclip} onSelect={() => picker.current?.click()}>
           {t('composer.attach')}
         </MenuItem>
-        <MenuItem icon={AtSign} onSelect={() => (chosen.current = '@')}>
+        <MenuItem icon={AtSign} onSelect={() => onTrigger('@')}>
           {t('composer.resource')}
         </MenuItem>
-        <MenuItem icon={SquareSlash} onSelect={() => (chosen.current = '/')}>
+        <MenuItem icon={SquareSlash} onSelect={() => onTrigger('/')}>
           {t('composer.prompt')}
         </MenuItem>
       </Menu>
