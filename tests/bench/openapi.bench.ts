@@ -44,7 +44,7 @@ async function refusedTools(tools: ProxyTool[]) {
   for (const wire of ['openai', 'responses', 'anthropic', 'gemini'] as const) {
     const { key, ...draft } = endpoint.provider(wire);
     const [info] = draft.models ?? [];
-    const connection = { provider: { ...draft, id: wire }, key: MODEL_KEY, fetch };
+    const connection = { provider: { backend: 'pi' as const, ...draft, id: wire }, key: MODEL_KEY, fetch };
     const home = { dataFolder: sandbox.dataFolder, environment: () => sandbox.env };
     const model = await openModel({ providerId: wire, modelId: info.id }, info, connection, home);
     const definitions = tools

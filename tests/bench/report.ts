@@ -1,57 +1,96 @@
 // Rewrites the figures and the chart of docs/performance.md from the last runs of `npm run bench`.
-import { globSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { format, resolveConfig } from 'prettier';
 import { projectRoot } from '../support/sandbox.ts';
-import { rounded, type Finding } from './harness.ts';
+import { chartOf, shareOfTarget, type Bar } from './chart.ts';
+import { isMissed, targetOf, TOPICS, withUnit, type Finding, type Topic } from './harness.ts';
 
-const [ROW, LABEL, TARGET, LONGEST] = [22, 560, 160, 2];
+const SCALES = [1, 10];
+const SIZES = ['Usual size', 'Ten times'];
+const INTERFACES = ['host', 'window', 'web', 'command', 'gateway'];
 
-const findingsAt = (scale: number) =>
+type Placed = Finding & Required<Pick<Finding, 'topic' | 'through'>> & { scale: number };
+
+const findings = SCALES.flatMap((scale) =>
   globSync(path.join(projectRoot, `.runtime/bench/scale-${scale}/*.json`))
+    .filter((file) => existsSync(path.join(import.meta.dirname, `${path.basename(file, '.json')}.bench.ts`)))
     .sort()
-    .flatMap((file): Finding[] => JSON.parse(readFileSync(file, 'utf8')));
+    .flatMap((file): Placed[] =>
+      JSON.parse(readFileSync(file, 'utf8')).map((finding: Finding) => ({
+        topic: path.basename(file, '.json'),
+        through: 'host',
+        ...finding,
+        scale,
+      })),
+    ),
+).sort((one, other) => INTERFACES.indexOf(one.through) - INTERFACES.indexOf(other.through));
 
-function tableRow({ what, value, unit, atMost, atLeast, detail = '' }: Finding) {
-  const figure = (number: number) => `${rounded(number)}${/\w/.test(unit) ? ' ' : ''}${unit}`;
-  const limit = atMost ?? atLeast;
-  const target = limit === undefined ? '' : `${atMost === undefined ? '≥' : '≤'} ${figure(limit)}`;
-  const missed = value > (atMost ?? Infinity) || value < (atLeast ?? -Infinity);
-  return `| ${what} | ${missed ? `**${figure(value)}, missed**` : figure(value)} | ${target} | ${detail} |`;
+const atEachScale = (some: Placed[], pick: (ofScale: Placed[]) => Placed | undefined) =>
+  SCALES.map((each) => pick(some.filter(({ scale }) => scale === each)));
+
+function cell(finding?: Finding) {
+  if (!finding) return '';
+  const figure = withUnit(finding.value, finding.unit);
+  return (isMissed(finding) ? `**${figure}, missed**` : figure) + (finding.own ? ` (${finding.own})` : '');
 }
 
-const table = (scale: number) =>
-  [
-    '| What | Result | Target | Figures |',
-    '| --- | --- | --- | --- |',
-    ...findingsAt(scale).map(tableRow),
+function targetsOf([usual, larger = usual]: Placed[]) {
+  const target = targetOf(usual);
+  return target === targetOf(larger) ? target : `${target} at the usual size`;
+}
+
+/** Contenders that raced together have one line. */
+function contenders(all: Placed[]) {
+  const lines = SCALES.flatMap((each, at) => {
+    const detailed = all.filter(({ scale, detail }) => scale === each && detail);
+    return [...Map.groupBy(detailed, ({ detail }) => detail)].map(([detail, same]) => {
+      const interfaces = [...new Set(same.map(({ through }) => through))].join(', ');
+      return `- ${SIZES[at]}; ${interfaces}. _${same[0].what}_: ${detail}`;
+    });
+  });
+  return lines.length > 0
+    ? ['', "<details><summary>Every contender's figure</summary>", '', ...lines, '', '</details>']
+    : [];
+}
+
+function section(topic: Topic) {
+  const all = findings.filter((finding) => finding.topic === topic);
+  const rows = [...Map.groupBy(all, ({ through, what }) => `${through} | ${what}`)].map(
+    ([name, same]) =>
+      `| ${name} | ${targetsOf(same)} | ${atEachScale(same, ([only]) => only)
+        .map(cell)
+        .join(' | ')} |`,
+  );
+  return [
+    `| Through | What | Target | ${SIZES.join(' | ')} |`,
+    '|-|-|-|-|-|',
+    ...rows,
+    ...contenders(all),
   ].join('\n');
+}
+
+/** For each topic and interface, the finding that is furthest from its target. */
+function worstOf(topic: Topic): Bar[] {
+  const held = findings.filter((finding) => finding.topic === topic && shareOfTarget(finding));
+  const share = (finding: Finding) => shareOfTarget(finding) ?? 0;
+  return [...Map.groupBy(held, ({ through }) => through)].map(([label, same]) => ({
+    topic,
+    label,
+    findings: atEachScale(same, (some) => some.toSorted((one, other) => share(other) - share(one))[0]),
+  }));
+}
 
 const page = path.join(projectRoot, 'docs/performance.md');
-writeFileSync(
-  page,
-  readFileSync(page, 'utf8').replace(
-    /(<!-- scale (\d+) -->).*?(<!-- end -->)/gs,
-    (_, start, scale, end) => `${start}\n\n${table(Number(scale))}\n\n${end}`,
-  ),
+const before = readFileSync(page, 'utf8');
+const homeless = findings.find(({ topic }) => !before.includes(`<!-- figures: ${topic} -->`));
+if (homeless) throw new Error(`The page has no section for the topic ${homeless.topic}.`);
+const after = before.replace(
+  /(<!-- figures: (\S+) -->).*?(<!-- end -->)/gs,
+  (_, start, topic, end) => `${start}\n\n${section(topic)}\n\n${end}`,
 );
-
-const findings = findingsAt(1).filter(({ unit, atMost }) => unit === '×' && atMost);
-const rows = findings.map(({ what, value, atMost = 1 }, index) => {
-  const y = (index + 2) * ROW;
-  const width = Math.max(2, Math.min(value / atMost, LONGEST) * TARGET);
-  return `<text x="${LABEL - 10}" y="${y}" text-anchor="end">${what.replace(/[&<]/g, ' ')}</text>
-<rect x="${LABEL}" y="${y - 11}" width="${width.toFixed(0)}" height="14" rx="2" fill="${value <= atMost ? '#3b55d4' : '#c2410c'}"/>
-<text x="${LABEL + Math.max(width, TARGET) + 8}" y="${y}">${rounded(value)}× (target ${atMost}×)</text>`;
-});
-
-const height = (rows.length + 2) * ROW;
+writeFileSync(page, await format(after, { ...(await resolveConfig(page)), filepath: page }));
 writeFileSync(
   path.join(projectRoot, 'docs/images/performance.svg'),
-  `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${LABEL + LONGEST * TARGET + 150} ${height}" font-family="sans-serif" font-size="12" fill="#222">
-<rect width="100%" height="100%" fill="#fff"/>
-${rows.join('\n')}
-<path d="M${LABEL + TARGET} ${ROW + 4}V${height - 12}" stroke="#222" stroke-dasharray="3 3"/>
-<text x="${LABEL + TARGET}" y="${ROW - 2}" text-anchor="middle">target; shorter is better</text>
-</svg>
-`,
+  chartOf((Object.keys(TOPICS) as Topic[]).flatMap(worstOf)),
 );

@@ -1,5 +1,5 @@
 import { estimateTokens } from '../../base/tokens.ts';
-import { STOP_WORDS } from '../search-vocabulary.ts';
+import { STOP_WORDS } from '../search/stop-words.ts';
 import type { ProxyTool } from '../toolbox.ts';
 
 const INDEX_TOKENS = 1500;

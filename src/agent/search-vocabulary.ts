@@ -1,1 +1,0 @@
-export { STOP_WORDS } from './search/stop-words.ts';
