@@ -17,9 +17,12 @@ const INPUT = { message: 'hello' };
 const everything = { command: process.execPath, args: [realServer('everything')] };
 
 /** The floor of a gateway, which has to read each message and write it again. */
-const RELAY = `const server = child_process.spawn(process.execPath, ${JSON.stringify(lab.args)});
+const relayTo = (args: string[]) => [
+  '-e',
+  `const server = child_process.spawn(process.execPath, ${JSON.stringify(args)});
   process.stdin.pipe(server.stdin);
-  readline.createInterface(server.stdout).on('line', (line) => console.log(JSON.stringify(JSON.parse(line))));`;
+  readline.createInterface(server.stdout).on('line', (line) => console.log(JSON.stringify(JSON.parse(line))));`,
+];
 
 /** mcp-hub speaks only SSE, so here every contender has the SDK's client before it. */
 async function smallCalls({ home }: Scene, rounds: number): Promise<Finding> {
@@ -43,6 +46,7 @@ async function smallCalls({ home }: Scene, rounds: number): Promise<Finding> {
   const contenders = {
     gateway: await echoes(stdio([cliPath, 'gateway']), 'everything__echo'),
     'mcp-hub': await echoes(new SSEClientTransport(new URL(`${hub.origin}/mcp`)), 'everything__echo'),
+    relay: await echoes(stdio(relayTo(everything.args)), 'echo'),
     'no gateway': await echoes(stdio(everything.args), 'echo'),
   };
   await interleave(3, contenders);
@@ -58,7 +62,7 @@ async function smallCalls({ home }: Scene, rounds: number): Promise<Finding> {
 
 async function largeCalls({ home }: Scene, scale: number, rounds: number) {
   await using gateway = await openGateway(home);
-  await using relay = await openPipe(home, ['-e', RELAY]);
+  await using relay = await openPipe(home, relayTo(lab.args));
   await gateway.call('lab__echo');
   const findings: Finding[] = [];
   for (const { name, input } of largeResults(scale)) {

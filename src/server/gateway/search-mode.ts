@@ -1,6 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { rankTools } from '../../agent/tool-ranking.ts';
 import type { ProxyTool } from '../../agent/toolbox.ts';
 import { indexOfTools } from '../../agent/tools/tool-index.ts';
 import { plainObject, type CallOptions, type RawResult } from '../../pool/types.ts';
@@ -55,7 +54,7 @@ export async function callInSearchMode(
   }
   if (name !== 'search_tools') return gateway.call(name, input, options);
   const { query, names } = parseArguments(searchInput, input);
-  const tools = await gateway.list();
+  const [tools, { rankTools }] = await Promise.all([gateway.list(), import('../../agent/tool-ranking.ts')]);
   const named = tools.filter((tool) =>
     [query, ...names].some((each) => each === gatewayName(tool) || each === tool.tool),
   );
