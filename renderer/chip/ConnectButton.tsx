@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { SourceRow } from '../../src/contract/status.ts';
 import { Button } from '../ui/Button.tsx';
-import { entryOf, isConnectable, isLoaded, isPicked } from './rows.ts';
+import { entryOf, isConnectable, isLoaded, isPicked, lackOf } from './rows.ts';
 import styles from './SourceRow.module.css';
 import type { RowActions } from './use-row-actions.tsx';
 
@@ -18,6 +18,8 @@ type Step =
   | 'showFile'
   | 'repair';
 
+const SUPPLYING = { value: 'enterValue', key: 'enterKey', signIn: 'signIn' } as const;
+
 interface ConnectButtonProps {
   row: SourceRow;
   actions: RowActions;
@@ -32,10 +34,7 @@ function nextStep({ row, actions, onEdit }: ConnectButtonProps): [Step, () => vo
   const isFile = !row.name && row.scope === 'workspace' && row.error?.code !== 'NOT_FOUND';
   if (showFile && isFile) return ['showFile', () => showFile(row)];
   if (!isLoaded(row)) return entry && onEdit && ['repair', onEdit];
-  if (row.state === 'needs_auth') {
-    const access = row.error?.details?.question === 'credential' ? 'enterKey' : 'signIn';
-    return [row.needs.length > 0 ? 'enterValue' : access, () => actions.signIn(row)];
-  }
+  if (row.state === 'needs_auth') return [SUPPLYING[lackOf(row)], () => actions.signIn(row)];
   if (row.state === 'failed') return ['retryNow', () => actions.connect(row)];
   if (row.state === 'pending' || row.state === 'reconnecting') return ['stop', () => actions.disconnect(row)];
   if (isPicked(row)) return ['disconnect', () => actions.disconnect(row)];

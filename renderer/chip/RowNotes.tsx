@@ -8,14 +8,21 @@ import { isLoaded, toneOf } from './rows.ts';
 import styles from './SourceRow.module.css';
 import type { RowActions } from './use-row-actions.tsx';
 
+function repeatsState({ state, error }: SourceRow): boolean {
+  // The first sentence names the need, and only a second gives a cause.
+  if (error?.code === 'AUTH_REQUIRED')
+    return state === 'needs_auth' && /^It needs [^.]+\.$/.test(error.message);
+  // An untrusted row has an error only when it is held.
+  return error?.code === 'NOT_TRUSTED' && state !== 'unauthorized';
+}
+
 /** Why a row is as it is. A healthy row has nothing here. */
 export function RowNotes({ row, actions }: { row: SourceRow; actions: RowActions }): ReactNode {
   const { t, i18n } = useTranslation(['chip', 'errors']);
   const causeOf = useCause();
   const { error, needs, unsupported } = row;
   const missing = row.state === 'needs_auth' && needs.length > 0;
-  // The state's own name already says these.
-  const cause = !missing && error?.code !== 'NOT_TRUSTED' && error;
+  const cause = !missing && !repeatsState(row) && error;
   const notes = [
     missing && t('needs', { names: needs.map(nameOfNeed).join(', ') }),
     row.approvalVoid && !row.trusted && t('approvalVoid'),

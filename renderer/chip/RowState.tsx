@@ -3,10 +3,11 @@ import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { SourceRow } from '../../src/contract/status.ts';
 import { matchesWords } from '../ui/matches-words.ts';
-import { isLoaded, toneOf } from './rows.ts';
+import { isLoaded, lackOf, toneOf } from './rows.ts';
 import styles from './SourceRow.module.css';
 
 function stateName(t: TFunction<'chip'>, row: SourceRow): string {
+  if (row.state === 'needs_auth') return t(`lacks.${lackOf(row)}`);
   return row.state === 'off' && row.offReason && !row.error
     ? t(`off.${row.offReason}`)
     : t(`state.${row.shadowed ? 'shadowed' : row.state}`);

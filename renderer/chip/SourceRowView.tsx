@@ -9,7 +9,7 @@ import { formatCount } from '../ui/format.ts';
 import { ConnectButton } from './ConnectButton.tsx';
 import { RowMenu } from './RowMenu.tsx';
 import { RowNotes } from './RowNotes.tsx';
-import { isLoaded, titleOf, toneOf } from './rows.ts';
+import { isLoaded, originOf, titleOf, toneOf } from './rows.ts';
 import { RowState } from './RowState.tsx';
 import styles from './SourceRow.module.css';
 import type { RowActions } from './use-row-actions.tsx';
@@ -31,7 +31,7 @@ export function RowHeading({ row, children }: { row: SourceRow; children?: React
   const { t } = useTranslation('chip');
   const line = row.state === 'invalid' ? row.line : undefined;
   const place = row.name
-    ? [row.file, line].filter(Boolean).join(':')
+    ? [originOf(row), line].filter(Boolean).join(':')
     : line !== undefined && t('line', { line });
   return (
     <>

@@ -38,6 +38,16 @@ export function toneOf(row: RankedRow): Tone {
   return row.unverifiedSince === undefined ? TONES[row.state] : 'amber';
 }
 
+/** What a row that needs credentials lacks. */
+export function lackOf({ needs, error }: SourceRow): 'value' | 'key' | 'signIn' {
+  if (needs.length > 0) return 'value';
+  return error?.details?.question === 'credential' ? 'key' : 'signIn';
+}
+
+/** Every folder source has the same file name, which would only crowd out the folder's. */
+export const originOf = ({ file, state }: SourceRow): string | undefined =>
+  state === 'invalid' ? file : file?.replace(/^(sources\/[^/]+)\/config\.json$/, '$1');
+
 export const titleOf = (row: SourceRow): string => row.name ?? row.file ?? row.key;
 
 export const isLoaded = (row: SourceRow): row is LoadedRow =>

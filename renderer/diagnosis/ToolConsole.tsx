@@ -1,5 +1,5 @@
 import { Play, SquareTerminal } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { SessionRef } from '../../src/contract/common.ts';
 import type { ToolResult } from '../../src/contract/tool-result.ts';
@@ -17,7 +17,7 @@ import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { Row, Stack } from '../ui/Layout.tsx';
-import { FailureNotice } from '../ui/Notice.tsx';
+import { FailureNotice, Notice } from '../ui/Notice.tsx';
 import { SchemaForm } from '../ui/SchemaForm.tsx';
 import { Loading } from '../ui/Spinner.tsx';
 import styles from './ToolConsole.module.css';
@@ -80,13 +80,25 @@ export default function ToolConsole({ session, row }: { session: SessionRef; row
 }
 
 function ToolCall({ session, tool }: { session: SessionRef; tool: ToolView }): ReactNode {
-  const { t } = useTranslation('diagnosis');
+  const { t } = useTranslation(['diagnosis', 'common']);
+  const callId = useRef('');
+  const runButton = useRef<HTMLButtonElement>(null);
   const [outcome, setOutcome] = useState<{ result: ToolResult; ms: number }>();
   const call = useAction(async (values: Record<string, unknown>) => {
     setOutcome(undefined);
     const start = performance.now();
-    const result = await host.request('tools.call', { ...session, name: tool.name, arguments: values });
+    callId.current = crypto.getRandomValues(new Uint32Array(4)).join('-');
+    const result = await host.request('tools.call', {
+      ...session,
+      name: tool.name,
+      arguments: values,
+      callId: callId.current,
+    });
     setOutcome({ result, ms: performance.now() - start });
+  });
+  const cancel = useAction(() => {
+    runButton.current?.focus();
+    return host.request('tools.cancel', { callId: callId.current });
   });
 
   return (
@@ -97,14 +109,19 @@ function ToolCall({ session, tool }: { session: SessionRef; tool: ToolView }): R
       </div>
       <SchemaForm schema={tool.inputSchema} onSubmit={(values) => call.busy || call.run(values)}>
         <Row>
-          <Button type="submit" variant="primary" icon={Play} busy={call.busy}>
+          <Button ref={runButton} type="submit" variant="primary" icon={Play} busy={call.busy}>
             {t('console.run')}
           </Button>
+          {call.busy && <Button onClick={() => cancel.run()}>{t('common:cancel')}</Button>}
           <small className="muted">{t('console.real')}</small>
         </Row>
       </SchemaForm>
       {call.busy && <PendingQuestions session={session} />}
-      <FailureNotice failure={call.failure} />
+      {call.failure?.code === 'CANCELLED' ? (
+        <Notice>{t('console.cancelled')}</Notice>
+      ) : (
+        <FailureNotice failure={call.failure} />
+      )}
       {outcome && (
         <Stack gap={2} role="region" aria-label={t('console.result')} ref={reveal}>
           <Row role="status">

@@ -44,7 +44,7 @@ export function CandidateRow({ choice, location, onChange }: CandidateRowProps):
   const namesOf = useFieldNames();
   const noteId = useId();
   const { candidate, name, picked, imported, error } = choice;
-  const { problem, approval, vaulted, unexpressed } = candidate;
+  const { problem, approval, vaulted, unexpressed, unsent = [] } = candidate;
   const isTaken = (typed: string): boolean => candidate.nameTaken && typed.trim() === candidate.name;
   const closed = Boolean(problem) || imported;
   const fault = problem ?? error?.message;
@@ -80,6 +80,7 @@ export function CandidateRow({ choice, location, onChange }: CandidateRowProps):
         {unexpressed.length > 0 && (
           <p data-tone="amber">{t('unexpressed', { fields: namesOf(unexpressed) })}</p>
         )}
+        {unsent.length > 0 && <p data-tone="amber">{t('unsent', { names: unsent.join(', ') })}</p>}
         {!closed && losesLimit(candidate) && <p data-tone="amber">{t('losesLimit')}</p>}
         {!closed && isTaken(name) && <p data-tone="amber">{t('nameTaken')}</p>}
         {fault && (

@@ -27,11 +27,12 @@ const TRANSPORTS = [
 
 interface DraftFieldsProps {
   mode: 'new' | 'edit' | 'copy';
+  takesFocus: boolean;
   moving: boolean;
   onMoving: (moving: boolean) => void;
 }
 
-export function DraftFields({ mode, moving, onMoving }: DraftFieldsProps): ReactNode {
+export function DraftFields({ mode, takesFocus, moving, onMoving }: DraftFieldsProps): ReactNode {
   const { t } = useTranslation('manage');
   const { workspace, form } = useFields();
   const { values, location, opened, change } = form;
@@ -63,7 +64,7 @@ export function DraftFields({ mode, moving, onMoving }: DraftFieldsProps): React
         />
       </FieldGroup>
       <div className={styles.pair}>
-        <TextEntry field="name" label={t('field.name')} autoFocus={mode === 'new'} />
+        <TextEntry field="name" label={t('field.name')} autoFocus={takesFocus} />
         <Field
           label={t('field.location')}
           hint={leaves ? t('hint.moves', { file: opened.location.file }) : undefined}

@@ -25,6 +25,7 @@ export interface EditorProps {
   mode: 'new' | 'edit' | 'copy';
   /** The row of the entry that is edited or copied. */
   row?: SourceRow;
+  takesFocus: boolean;
   onEdited: (edited: boolean) => void;
   onReload: () => void;
   onSaved: (entry: EntryRef) => void;
@@ -40,6 +41,7 @@ export function EditorForm({
   session,
   mode,
   row,
+  takesFocus,
   locations,
   onDisk,
   onEdited,
@@ -131,7 +133,7 @@ export function EditorForm({
     >
       <div className={styles.fields}>
         <FieldContext value={{ workspace, form, errors: errors.byField }}>
-          <DraftFields mode={mode} moving={moving} onMoving={setMoving} />
+          <DraftFields mode={mode} takesFocus={takesFocus} moving={moving} onMoving={setMoving} />
         </FieldContext>
         <PolicySection workspace={workspace} row={mode === 'edit' ? source : undefined} />
       </div>

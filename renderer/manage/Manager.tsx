@@ -29,12 +29,16 @@ interface Target {
   tab: SourceTab;
   /** A new one starts the form afresh. */
   visit: number;
+  /** It was come to in the list, which keeps the focus for the next arrow key. */
+  browsing?: boolean;
 }
 
 function targetOf(intent: ManagerIntent, rows: SourceRow[], visit: number): Target {
   if (!('row' in intent)) {
     const row = intent.kind === 'new' ? undefined : rows.find(entryOf);
-    return row ? targetOf({ kind: 'edit', row }, rows, visit) : { mode: 'new', tab: 'settings', visit };
+    return row
+      ? { ...targetOf({ kind: 'edit', row }, rows, visit), browsing: true }
+      : { mode: 'new', tab: 'settings', visit };
   }
   return {
     mode: intent.kind,
@@ -82,7 +86,8 @@ export default function Manager({
     if (document.activeElement === document.body) lastFocused.current?.focus();
     if (!edited.current || (await confirm({ ...question, danger: true }))) leave();
   }
-  const show = (next: ManagerIntent): void => setTarget(targetOf(next, rows, visit + 1));
+  const show = (next: ManagerIntent): void =>
+    setTarget({ ...targetOf(next, rows, visit + 1), browsing: next.kind === 'edit' });
   function go(next: ManagerIntent): void {
     if (next.kind === 'edit' && next.row.key === row?.key)
       setTarget({ ...target, tab: next.tab ?? 'settings' });
@@ -124,8 +129,11 @@ export default function Manager({
               mode={mode}
               entry={entry}
               row={origin}
+              takesFocus={!target.browsing}
               onEdited={setEdited}
-              onReload={() => unlessDraftIsKept(() => setTarget({ ...target, visit: visit + 1 }))}
+              onReload={() =>
+                unlessDraftIsKept(() => setTarget({ ...target, visit: visit + 1, browsing: false }))
+              }
               onSaved={({ scope, file, name }) =>
                 setTarget({ mode: 'edit', entry: { scope, file, name }, tab: 'settings', visit })
               }

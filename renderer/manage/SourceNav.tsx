@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { SourceRow } from '../../src/contract/status.ts';
 import { FilterInput, NoMatch } from '../chip/FilterInput.tsx';
-import { keyOfRow, titleOf, toneOf } from '../chip/rows.ts';
+import { keyOfRow, originOf, titleOf, toneOf } from '../chip/rows.ts';
 import { RowState, useFilteredRows } from '../chip/RowState.tsx';
 import { VirtualList } from '../chip/VirtualList.tsx';
 import { StatusDot } from '../ui/Badge.tsx';
@@ -56,7 +56,7 @@ export function SourceNav({ rows, current, onGo, onImport }: SourceNavProps): Re
             <span className="truncate">{titleOf(row)}</span>
             <small className="truncate">
               <RowState row={row} />
-              {row.name && row.file && ` · ${row.file}`}
+              {row.name && row.file && ` · ${originOf(row)}`}
             </small>
           </button>
         )}

@@ -4,10 +4,10 @@ import type { DraftField } from '../../src/contract/drafts.ts';
 
 /** Lists fields by their labels in the form. A key that the form does not know keeps its name. */
 export function useFieldNames(): (fields: string[]) => string {
-  const { t } = useTranslation('manage');
+  const { t, i18n } = useTranslation('manage');
   const labels: Partial<Record<string, string>> = t('field', { returnObjects: true });
   return (fields) =>
     fields
       .map((field) => `“${(ALL_FIELDS.includes(field as DraftField) && labels[field]) || field}”`)
-      .join(', ');
+      .join(i18n.language === 'zh' ? '、' : ', ');
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
-import { readdir, rm, rmdir, stat, utimes, writeFile } from 'node:fs/promises';
+import { readdir, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -36,11 +36,12 @@ function hasExited(pid: number): boolean {
   }
 }
 
-async function isAbandoned(claim: string, ownSpace: string): Promise<boolean> {
+/** Its age is told from `own`, just written, since a network disk's clock need not agree with this one. */
+async function isAbandoned(claim: string, own: string, ownSpace: string): Promise<boolean> {
   const [space, pid] = path.basename(claim).split('.');
   if (space === ownSpace && hasExited(Number(pid))) return true;
   const stats = await stat(claim).catch(ignore);
-  return !stats || Math.abs(Date.now() - stats.mtimeMs) > STALE_MS;
+  return !stats || Math.abs((await stat(own)).mtimeMs - stats.mtimeMs) > STALE_MS;
 }
 
 /** Whether no claim but `own` stands. Abandoned ones are cleared away. */
@@ -49,7 +50,7 @@ async function isUncontested(own: string, space: string): Promise<boolean> {
   for (const name of await readdir(folder)) {
     const claim = path.join(folder, name);
     if (claim === own) continue;
-    if (!(await isAbandoned(claim, space))) return false;
+    if (!(await isAbandoned(claim, own, space))) return false;
     await rm(claim, { force: true, recursive: true });
   }
   return true;
@@ -89,7 +90,7 @@ async function acquire(file: string): Promise<string> {
 async function holding<Value>(file: string, work: () => Promise<Value>): Promise<Value> {
   const claim = await acquire(file);
   const renewal = setInterval(
-    () => utimes(claim, new Date(), new Date()).catch(ignore),
+    () => writeFile(claim, '.', { flag: 'r+' }).catch(ignore),
     STALE_MS / 4,
   ).unref();
   try {

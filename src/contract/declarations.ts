@@ -99,6 +99,8 @@ export const importCandidate = z.object({
   /** Where it will be written: the location asked for, or a folder source if only that can hold it. */
   location: locationRef,
   unexpressed: z.array(z.string()),
+  /** Parts of a curl line's sign-in that the source will not send. */
+  unsent: z.array(z.string()).optional(),
   nameTaken: z.boolean(),
   /** Why it cannot be imported. */
   problem: z.string().optional(),

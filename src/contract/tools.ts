@@ -41,7 +41,12 @@ export const toolMethods = {
     noOutput,
   ),
   /** A call that the user made, from the console or the command line: making it is the approval. */
-  'tools.call': method(sessionRef.extend({ name: z.string(), arguments: jsonObject }), toolResult),
+  'tools.call': method(
+    sessionRef.extend({ name: z.string(), arguments: jsonObject, callId: z.string().optional() }),
+    toolResult,
+  ),
+  /** Makes the `tools.call` that was given this id fail with `CANCELLED`, unless it has ended. */
+  'tools.cancel': method(z.object({ callId: z.string() }), noOutput),
   /** Newest first. */
   'activity.list': method(workspaceRef.extend({ source: z.string().optional() }), z.array(activityEntry)),
 };

@@ -70,7 +70,8 @@ export class ActivityLog {
     const file = this.#file(workspace);
     await makePrivateFolder(path.dirname(file));
     const lines = entries.map((entry) => `${JSON.stringify({ version: FORMAT_VERSION, ...entry })}\n`);
-    await appendFile(file, lines.join(''), { mode: 0o600 });
+    // The blank line ends one that a crash has torn, which would else take the next entry with it.
+    await appendFile(file, `\n${lines.join('')}`, { mode: 0o600 });
     const isFull = async (): Promise<boolean> => (await stat(file)).size > ROTATE_BYTES;
     if (!(await isFull())) return;
     // Another process may have rotated it meanwhile, and its few new lines must not replace the history.

@@ -6,7 +6,8 @@ import { secretsIn, secretsOfValue } from '../sources/secrets.ts';
 const LEADS_TO_CODE =
   /^(?:LD_|DYLD_|GIT_CONFIG)|(?:index|registry|mirror)_url$|(?:command|cmd|exec|process|program|script|helper|provider|plugin|module|file|path|dir|home|config|opts|options|args|flags|application_credentials)s?[_\d]*$/i;
 /** These two hold a secret somewhere inside: an address, and a list of named settings. */
-const ADDRESS = /(?:^|_)(?:ur[li]|endpoint|host|proxy|db|database|connection(?:_?string)?)$/i;
+const ADDRESS =
+  /(?:^|_)(?:ur[li]|endpoint|host|server|domain|issuer|proxy|db|database|connection(?:_?string)?)$/i;
 const SETTINGS = /(?:^|_)(?:headers?|connection(?:_?string)?)$/i;
 const AUTHORITY = /:\/\/[^\s/?#]*/g;
 

@@ -121,3 +121,25 @@ test('the console calls a tool with no model, and the Sources page accounts for 
   await expect(activity.getByRole('listitem')).toHaveCount(1);
   await inspect('sources-page-activity');
 });
+
+test('a call in the console can be cancelled, and the server is told', async () => {
+  const { sandbox, write, page, modal, edit, tab, tabTo, row, openPanel, inspect } = await open(
+    {},
+    { trusted: true },
+  );
+  const server = stdioServer(sandbox);
+  write({ '.mcp.json': { mcpServers: { slow: server.entry } } });
+  await openPanel();
+  await button(row('slow'), 'Connect').click();
+  await edit('slow');
+  await tab('Console');
+  await button(modal, 'hold').click();
+  await button(modal, 'Run').click();
+  await expect.poll(() => server.received('tools/call')).toHaveLength(1);
+  await tabTo(button(modal, 'Cancel'));
+  await page.keyboard.press('Enter');
+  await expect(modal).toContainText('Cancelled.');
+  await expect(button(modal, 'Run')).toBeFocused();
+  await expect.poll(() => server.received('notifications/cancelled')).toHaveLength(1);
+  await inspect('console-cancelled');
+});

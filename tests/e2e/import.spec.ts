@@ -37,6 +37,15 @@ test('importing sources', async () => {
     await press('Back');
   });
 
+  await test.step('a curl key that the source will not send is named', async () => {
+    await dialog
+      .getByLabel('Text to import')
+      .fill('curl -H "X-Api-Key: one" "https://a.example/x?api_key=two"');
+    await press('Review');
+    await expect(dialog).toContainText('Left out: ?api_key.');
+    await press('Back');
+  });
+
   await test.step('a paste is reviewed first, and its secret moves to the vault', async () => {
     const mcpServers = {
       github: { command: 'none', env: { GITHUB_TOKEN: 'planted-value' } },

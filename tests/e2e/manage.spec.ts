@@ -399,8 +399,24 @@ test('a folder and a REST API become sources', async () => {
   await inspect('form-api');
   await save('Save and connect');
   expect(existsSync(path.join(workspace, 'sources/pets/config.json'))).toBe(true);
-  await expect(modal.getByRole('navigation')).toContainText(/petsNeeds credentials/i);
+  await expect(modal.getByRole('navigation')).toContainText(/petsNeeds a key/i);
   await tab('Credentials');
   await expect(field('X-Pet-Key')).toBeVisible();
   await inspect('credentials');
+});
+
+test('the form takes the focus when it is asked for, and leaves it to the list while browsing', async () => {
+  const { modal, edit, menu, field } = await open({
+    '.mcp.json': { mcpServers: { first: { command: 'none' }, second: { command: 'none' } } },
+  });
+  await edit('first');
+  await expect(field('Name')).toBeFocused();
+  await button(modal, /^second/).press('Enter');
+  await expect(field('Name')).toHaveValue('second');
+  await expect(button(modal, /^second/)).toBeFocused();
+  await button(modal, 'Reload').press('Enter');
+  await expect(field('Name')).toBeFocused();
+  await menu('second', 'Copy or move');
+  await expect(modal).toContainText('Copy or move second');
+  await expect(field('Name')).toBeFocused();
 });

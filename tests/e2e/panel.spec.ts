@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '@playwright/test';
+import { editableAllowance, openSettings } from '../../src/settings/settings.ts';
 import { toolNamed } from '../fixtures/servers/script.ts';
 import { httpServer, isRunning, listenOnLoopback, stdioServer } from '../support/mcp-servers.ts';
 import { startModelEndpoint } from '../support/model-endpoint.ts';
@@ -306,4 +307,17 @@ test('picks among trusted sources survive a restart; grants beyond policy do not
   const trust = panel.getByRole('switch', { name: 'Always trust this workspace' });
   await expect(trust).toBeDisabled();
   await expect(trust).toHaveAccessibleDescription(/Every workspace is trusted/);
+});
+
+test('a source that is held in a trusted workspace says why', async () => {
+  const { app, sandbox, workspace, row, openPanel, inspect } = await open(
+    declare({ held: { command: 'none' } }),
+    { trusted: true },
+  );
+  const { fingerprint } = await app.request('trust.approval', { workspace, source: 'held' });
+  const settings = openSettings(sandbox.dataFolder);
+  await settings.update((draft) => void editableAllowance(draft, workspace).held.push(fingerprint));
+  await openPanel();
+  await expect(row('held')).toContainText(/Not trusted.*changed while an agent was working/);
+  await inspect('panel-held');
 });

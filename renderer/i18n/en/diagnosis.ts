@@ -33,6 +33,7 @@ export default {
     emptyBody: 'Connect this source to try its tools. No model is needed.',
     run: 'Run',
     real: 'This is a real call.',
+    cancelled: 'Cancelled. What the tool had already done stays done.',
     result: 'Result',
     error: 'Tool error',
   },

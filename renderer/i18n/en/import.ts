@@ -24,6 +24,8 @@ export default {
   goesTo: 'Goes to {{location}}',
   vaulted: 'To the vault: {{keys}}',
   unexpressed: 'Left out, since the location cannot hold it: {{fields}}',
+  unsent:
+    'Left out: {{names}}. A source signs in one way, by headers or by query keys, so this API may refuse its calls.',
   cannot: 'Cannot be imported. {{reason}}',
   imported: 'Imported',
   apply_one: 'Import {{count}} source',

@@ -1,6 +1,6 @@
 export default {
   title: 'Sources',
-  description: 'The MCP servers, REST APIs and folders that chats in {{name}} can use.',
+  description: 'The MCP servers, REST APIs and folders that chats in “{{name}}” can use.',
   new: 'New source',
   count_one: '{{count}} source',
   count_other: '{{count}} sources',

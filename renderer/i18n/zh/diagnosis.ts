@@ -31,6 +31,7 @@ export default {
     emptyBody: '连接此来源后即可试用其工具，无需模型。',
     run: '运行',
     real: '这是一次真实调用。',
+    cancelled: '已取消。工具已完成的操作不会撤销。',
     result: '结果',
     error: '工具出错',
   },

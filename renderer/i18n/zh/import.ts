@@ -26,6 +26,7 @@ export default {
   goesTo: '保存到 {{location}}',
   vaulted: '移入保险库：{{keys}}',
   unexpressed: '此位置无法保存，将被略去：{{fields}}',
+  unsent: '将被略去：{{names}}。一个来源只能用请求头或查询参数中的一种方式认证，因此该 API 可能会拒绝调用。',
   cannot: '无法导入：{{reason}}',
   imported: '已导入',
   apply_one: '导入 {{count}} 个来源',

@@ -2,7 +2,7 @@ import type en from '../en/sourcesPage.ts';
 
 export default {
   title: '来源',
-  description: '{{name}} 中的对话可以使用的 MCP 服务器、REST API 和文件夹。',
+  description: '“{{name}}”中的对话可以使用的 MCP 服务器、REST API 和文件夹。',
   new: '新建来源',
   count_one: '{{count}} 个来源',
   count_other: '{{count}} 个来源',

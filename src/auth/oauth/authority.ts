@@ -73,6 +73,23 @@ function declaredScopes(oauth: OAuthSettings, url: URL): string[] | undefined {
   );
 }
 
+type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
+
+const parseChallenge = (header = ''): Challenge =>
+  extractWWWAuthenticateParams(new Response(null, { headers: { 'www-authenticate': header } }));
+
+/** After a call that lacked a scope: the login's scopes and that one, around the usual ones. */
+async function steppedUp(
+  { store, refusals }: AuthServices,
+  target: Target,
+  usual: string[],
+): Promise<string[]> {
+  const { error, scope } = parseChallenge((await store.stepUp(target)) ?? refusals.challenge(target));
+  if (error !== 'insufficient_scope') return usual;
+  const held = (await store.read(target))?.credential;
+  return [...(held?.kind === 'login' ? held.scopes : []), ...usual, ...(scope?.match(/\S+/g) ?? [])];
+}
+
 async function discover(
   services: AuthServices,
   target: Target,
@@ -84,9 +101,7 @@ async function discover(
     services.refusals.challenge(target) ??
     (await services.store.stepUp(target)) ??
     (await probe(fetch, target));
-  const challenge = extractWWWAuthenticateParams(
-    new Response(null, { headers: { 'www-authenticate': header } }),
-  );
+  const challenge = parseChallenge(header);
   const resource = await discoverResource(fetch, target.url, challenge.resourceMetadataUrl);
   const named = oauth.issuer ?? resource?.authorization_servers?.[0];
   const metadata = await (oauth.metadataUrl
@@ -101,15 +116,9 @@ async function discover(
     throw invalidMetadata('the server does not support PKCE with S256');
   }
 
-  const challenged = challenge.scope?.match(/\S+/g) ?? undefined;
-  const stepUp = challenge.error === 'insufficient_scope';
-  const held = stepUp ? (await services.store.read(target))?.credential : undefined;
-  const declared = declaredScopes(oauth, target.url);
-  const scopes = [
-    ...(held?.kind === 'login' ? held.scopes : []),
-    ...(declared ?? challenged ?? resource?.scopes_supported ?? []),
-    ...((stepUp && challenged) || []),
-  ];
+  const usual =
+    declaredScopes(oauth, target.url) ?? challenge.scope?.match(/\S+/g) ?? resource?.scopes_supported;
+  const scopes = await steppedUp(services, target, usual ?? []);
   const offersRefresh =
     oauth.grant !== 'client_credentials' && metadata?.scopes_supported?.includes('offline_access');
   // Servers of the first MCP revision with OAuth publish no metadata, and use fixed paths.
@@ -141,7 +150,9 @@ export async function findAuthority(
   const authorizationUrl = oauth.authorizationUrl ?? row.authorizationUrl;
   const tokenUrl = oauth.tokenUrl ?? row.tokenUrl;
   if (tokenUrl && (authorizationUrl || oauth.grant === 'client_credentials')) {
-    const scopes = declaredScopes(oauth, target.url) ?? [];
+    const declared = declaredScopes(oauth, target.url) ?? [];
+    // Google's challenge lists every scope that would do, up to the whole account, and not the least one.
+    const scopes = provider ? declared : await steppedUp(services, target, declared);
     return {
       authorizationUrl,
       registrationUrl,

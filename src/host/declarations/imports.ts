@@ -2,8 +2,9 @@ import path from 'node:path';
 import { homeFolder } from '../../base/data-folder.ts';
 import type { ImportCandidate, ImportOrigin, Location } from '../../contract/declarations.ts';
 import type { LocationRef } from '../../contract/drafts.ts';
-import { type Failure, SourcebayError, toFailure } from '../../contract/errors.ts';
+import type { Failure } from '../../contract/errors.ts';
 import { isCurl, parseCurl } from '../../servers/api/curl.ts';
+import type { Save } from '../../sources/editor/declaration-editor.ts';
 import { foundInCraftWorkspace } from '../../sources/import/craft-workspace.ts';
 import type { Found } from '../../sources/import/found.ts';
 import { barePaste, foundInPaste } from '../../sources/import/paste.ts';
@@ -30,9 +31,13 @@ function find(core: HostCore, { workspace, origin }: ImportRequest): Found[] {
   }
   const text = barePaste(origin.text);
   if (!isCurl(text)) return foundInPaste(text);
-  const { draft, credential = [] } = parseCurl(text);
+  const { draft, credential = [], unsent } = parseCurl(text);
   return [
-    { draft, secrets: credential.map(({ name, value }) => ({ kind: 'field', name, value, label: name })) },
+    {
+      draft,
+      unsent,
+      secrets: credential.map(({ name, value }) => ({ kind: 'field', name, value, label: name })),
+    },
   ];
 }
 
@@ -68,21 +73,16 @@ export async function applyImport(
 ): Promise<{ id: string; error?: Failure }[]> {
   const writes = new DeclarationWrites(core, request.workspace);
   const candidates = placed(core, request, writes);
-  const outcomes = [];
-  for (const { id, name } of picks) {
-    try {
-      const candidate = candidates.get(id);
-      if (!candidate)
-        throw new SourcebayError(
-          'DECLARATION_CHANGED',
-          `${name} changed after it was reviewed. Review it again.`,
-        );
-      if (candidate.found.problem) throw new SourcebayError('DECLARATION_INVALID', candidate.found.problem);
-      await writes.save(importSave(candidate.found, name, candidate.location));
-      outcomes.push({ id });
-    } catch (error) {
-      outcomes.push({ id, error: toFailure(error) });
+  const planned = picks.map(({ id, name }): { id: string; save?: Save; error?: Failure } => {
+    const candidate = candidates.get(id);
+    if (!candidate) {
+      const message = `${name} changed after it was reviewed. Review it again.`;
+      return { id, error: { code: 'DECLARATION_CHANGED', message } };
     }
-  }
-  return outcomes;
+    const { found, location } = candidate;
+    if (found.problem) return { id, error: { code: 'DECLARATION_INVALID', message: found.problem } };
+    return { id, save: importSave(found, name, location) };
+  });
+  const refusals = await writes.addAll(planned.flatMap(({ save }) => save ?? []));
+  return planned.map(({ id, save, error }) => ({ id, error: save ? refusals.get(save) : error }));
 }

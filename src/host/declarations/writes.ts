@@ -1,11 +1,12 @@
 import { findTarget, oauthOf } from '../../auth/target.ts';
 import type { Preview, RemoveRequest } from '../../contract/declarations.ts';
-import { SourcebayError } from '../../contract/errors.ts';
+import { type Failure, SourcebayError, toFailure } from '../../contract/errors.ts';
 import { approvalView } from '../../policy/approval.ts';
 import { DeclarationEditor, type Save, type Saved } from '../../sources/editor/declaration-editor.ts';
 import type { FileWrite } from '../../sources/editor/file-writes.ts';
 import type { VaultedSecret } from '../../sources/editor/vaulting.ts';
 import { Expansion } from '../../sources/expansion.ts';
+import { SOURCES_FOLDER } from '../../sources/folder-source.ts';
 import type { Source } from '../../sources/model.ts';
 import type { HostCore } from '../core.ts';
 import { grantSource, revokeSource } from '../sources/grants.ts';
@@ -42,6 +43,25 @@ export class DeclarationWrites {
     return saved;
   }
 
+  /** Adds new sources, with one write to each declaration file. Gives the refusals, which stop no other source. */
+  async addAll(requests: Save[]): Promise<Map<Save, Failure>> {
+    const refusals = new Map<Save, Failure>();
+    const byFile = Map.groupBy(requests, ({ location }) => location.file);
+    for (const request of byFile.get(SOURCES_FOLDER) ?? [])
+      await this.save(request).catch((error: unknown) => refusals.set(request, toFailure(error)));
+    byFile.delete(SOURCES_FOLDER);
+    for (const [file, group] of byFile) {
+      const refused = await this.editor
+        .addAll(group, (source, secrets) => this.#store(source, secrets))
+        .catch((error: unknown) => new Map(group.map((request) => [request, toFailure(error)])));
+      for (const refusal of refused) refusals.set(...refusal);
+      const names = group.filter((request) => !refused.has(request)).map(({ draft }) => draft.name.trim());
+      for (const name of names) this.#log(name, [{ file }]);
+      await this.#core.sources.followSave(this.#workspace.path, names);
+    }
+    return refusals;
+  }
+
   /** The approval covers what was saved, so it is not given to a twin that shadows it. */
   async approveAndConnect({ name, fingerprint }: Source, sessionId: string): Promise<void> {
     const workspace = this.#workspace.path;
@@ -72,7 +92,7 @@ export class DeclarationWrites {
     await this.#core.credentials.forget(this.#workspace.path, source);
   }
 
-  #log(source: string, files: FileWrite[]): void {
+  #log(source: string, files: { file: string }[]): void {
     for (const { file } of files)
       this.#core.activity.record(this.#workspace.path, {
         kind: 'write',

@@ -1,6 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { SourcebayError } from '../../contract/errors.ts';
 import type { toolMethods } from '../../contract/tools.ts';
 import { disabledByProject } from '../../policy/gate.ts';
+import { cancelled } from '../../pool/call.ts';
 import { resultTools } from '../../results/result-tools.ts';
 import { editableAllowance } from '../../settings/settings.ts';
 import type { Feature, HostCore } from '../core.ts';
@@ -13,12 +15,14 @@ import { setSwitches, toolListOf, type SourceTool } from '../tools/source-tools.
 
 export function toolFeature(core: HostCore): Feature<typeof toolMethods> {
   const { sources } = core;
+  const running = new Map<string, AbortController>();
 
   /** Starts no source but the one that the name belongs to. */
-  async function findTool(session: SessionSources, name: string): Promise<SourceTool> {
+  async function findTool(session: SessionSources, name: string, signal: AbortSignal): Promise<SourceTool> {
     const owners = session.entries().filter(({ source }) => mayNameToolOf(name, source.slug));
     const names = owners.map(({ source }) => source.name);
-    await prepareSources(core.pool, session, { patient: true, names });
+    await prepareSources(core.pool, session, { patient: true, names, signal });
+    signal.throwIfAborted();
     const { tools, unavailable } = currentOffer(session, (source) => names.includes(source));
     const tool = tools.find(({ proxy }) => proxy.name === name);
     if (tool) return tool;
@@ -62,17 +66,25 @@ export function toolFeature(core: HostCore): Feature<typeof toolMethods> {
         for (const subject of names)
           core.activity.record(ref.workspace, { kind: noApproval ? 'grant' : 'revoke', source, subject });
       },
-      'tools.call': async ({ name, arguments: input, ...ref }) => {
+      'tools.call': async ({ name, arguments: input, callId = randomUUID(), ...ref }) => {
         const session = sources.session(ref);
         const done = session.use();
+        const cancelling = new AbortController();
+        const { signal } = cancelling;
+        running.set(callId, cancelling);
         try {
-          const tool = await findTool(session, name);
-          const raw = await callSourceTool(core, session, tool, input, {}).catch(failedResult);
+          const tool = await findTool(session, name, signal);
+          const raw = await callSourceTool(core, session, tool, input, { signal }).catch((error: unknown) => {
+            signal.throwIfAborted();
+            return failedResult(error);
+          });
           return await guardFor(core, session, raw, { source: tool.proxy.source });
         } finally {
+          running.delete(callId);
           done();
         }
       },
+      'tools.cancel': ({ callId }) => running.get(callId)?.abort(cancelled()),
       'activity.list': ({ workspace, source }) => core.activity.list(workspace, source),
     },
     tools: (ref) => resultTools(sources.session(ref).folder),

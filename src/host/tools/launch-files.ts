@@ -15,12 +15,11 @@ export function endpointOf(core: HostCore, workspace: string, source: Source): E
   return new Expansion(source, { workspace, dataFolder: core.dataFolder, env: core.environment() }).endpoint;
 }
 
-/** Files whose content may decide what a source runs or reaches. */
-export function launchFilesOf(
+function namedFiles(
   core: HostCore,
   workspace: string,
   source: Source,
-  counts = (_argument: string): boolean => true,
+  counts: (argument: string) => boolean,
 ): string[] {
   const endpoint = endpointOf(core, workspace, source);
   if (endpoint.transport === 'api')
@@ -29,6 +28,22 @@ export function launchFilesOf(
   const { command, args, cwd = '', envFile } = endpoint;
   const named = [command, ...args.filter(counts)].map((name) => path.resolve(workspace, cwd, name));
   return envFile ? [...named, path.resolve(workspace, envFile)] : named;
+}
+
+/** Even a stat of a Windows network path contacts the host that it names, which an untrusted project chose. */
+export function isOnAnotherHost(file: string, workspace: string): boolean {
+  const rootOf = (name: string): string => path.win32.parse(name).root.toLowerCase();
+  return file.startsWith('\\\\') && rootOf(file) !== rootOf(workspace);
+}
+
+/** Files whose content may decide what a source runs or reaches. */
+export function launchFilesOf(
+  core: HostCore,
+  workspace: string,
+  source: Source,
+  counts = (_argument: string): boolean => true,
+): string[] {
+  return namedFiles(core, workspace, source, counts).filter((file) => !isOnAnotherHost(file, workspace));
 }
 
 const stampOf = (files: string[]): string => files.map(fileStamp).join();

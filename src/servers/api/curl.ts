@@ -15,6 +15,7 @@ const SHORT_OPTIONS: Record<string, string> = {
   b: 'cookie',
   T: 'upload-file',
   G: 'get',
+  E: 'cert',
 };
 const SHORT_WITH_VALUE = 'HXudFbTAeomxwcCDEKrUyYz';
 const LONG_WITH_VALUE =
@@ -22,6 +23,8 @@ const LONG_WITH_VALUE =
 /** What a browser adds, or what belongs to one request and not to the API. */
 const PASSING_HEADER =
   /^(sec-.*|accept-(encoding|language)|content-length|host|connection|origin|referer|user-agent|priority|pragma|cache-control|dnt|te|if-.*|idempotency-key|x-request-id)$/i;
+/** Ways of signing in that a source does not have. */
+const OTHER_AUTH = /^(cert|aws-sigv4|digest|ntlm|negotiate)$/;
 const PLACEHOLDER =
   /^[$<{[]|[Yy]our|YOUR|[xX]{6}|\*{3}|\.{3}|^[A-Z_-]{0,30}(TOKEN|KEY|SECRET|PASSWORD)[A-Z_-]*$/;
 /** An API usually begins after its version. */
@@ -34,6 +37,8 @@ export interface CurlImport {
   draft: Draft;
   /** The fields of the credential, where the line has a real one and no placeholder. */
   credential?: { name: string; value: string }[];
+  /** The query keys and options that the line also signs in with, and the source will not. */
+  unsent: string[];
 }
 
 export const isCurl = (text: string): boolean => /^curl(\.exe)?\s/.test(withoutLeadIn(text));
@@ -149,7 +154,12 @@ export function parseCurl(line: string): CurlImport {
   const isTestable = reads && !/\$|%7B|%3C|\/:|[^/]{40}/.test(url.pathname);
   const isReal =
     fields.length > 0 && !fields.some(([, value]) => PLACEHOLDER.test(value.replace(/^Bearer /, '')));
+  const unsent = [
+    ...(auth.authType === 'query' ? [] : query.filter(isSecret).map(([name]) => `?${name}`)),
+    ...options.filter(([name]) => OTHER_AUTH.test(name)).map(([name]) => `--${name}`),
+  ];
   return {
+    unsent: [...new Set(unsent)],
     draft: {
       name: nameOf(url),
       transport: 'api',

@@ -9,7 +9,7 @@ import type {
   SaveRequest,
 } from '../../contract/declarations.ts';
 import type { EntryRef, LocationRef } from '../../contract/drafts.ts';
-import { SourcebayError, toFailure } from '../../contract/errors.ts';
+import { type Failure, SourcebayError, toFailure } from '../../contract/errors.ts';
 import type { CatalogLoader } from '../catalog-loader.ts';
 import { SOURCES_FOLDER } from '../folder-source.ts';
 import type { Source } from '../model.ts';
@@ -52,6 +52,14 @@ interface SavePlan extends Omit<Saved, 'files'> {
   plan: Plan;
   unexpressed: string[];
   replaces: boolean;
+}
+
+type StoreSecrets = (source: Source, secrets: VaultedSecret[]) => Promise<void>;
+
+/** Entries that are planned, and not yet written. */
+interface Batch {
+  plan: Plan;
+  names: string[];
 }
 
 const locationOf = ({ scope, file, preset }: Place): LocationRef => ({
@@ -125,31 +133,32 @@ export class DeclarationEditor {
   }
 
   /** `store` puts the secrets in the vault. It runs first, so that no file loses a value that is kept nowhere else. */
-  save(request: Save, store?: (source: Source, secrets: VaultedSecret[]) => Promise<void>): Promise<Saved> {
+  save(request: Save, store?: StoreSecrets): Promise<Saved> {
     return this.#locked(async () => {
-      const { plan, unexpressed, replaces, ...saved } = this.#planSave(request);
-      if (request.approved !== undefined && request.approved !== saved.source.fingerprint) {
-        throw new SourcebayError(
-          'DECLARATION_CHANGED',
-          `${saved.source.name} is not what was reviewed. Review it again.`,
-        );
+      const planned = this.#planSave(request);
+      await prepare(planned, request, store);
+      const { plan, entry, source, previous, secrets } = planned;
+      return { entry, source, previous, secrets, files: await this.#commit(plan, request.location) };
+    });
+  }
+
+  /** Adds new entries to one declaration file with one write. Gives the refusals, which stop no other entry. */
+  addAll(requests: Save[], store: StoreSecrets): Promise<Map<Save, Failure>> {
+    return this.#locked(async () => {
+      const refusals = new Map<Save, Failure>();
+      const batch: Batch = { plan: new Plan(), names: [] };
+      for (const request of requests) {
+        try {
+          const planned = this.#planSave(request, batch);
+          await prepare(planned, request, store);
+          batch.plan.extend(planned.plan);
+          batch.names.push(planned.source.name);
+        } catch (error) {
+          refusals.set(request, toFailure(error));
+        }
       }
-      if (replaces && !request.overwrite) {
-        const { file, name } = saved.entry;
-        throw new SourcebayError('DECLARATION_EXISTS', `${file} already declares ${name}.`, {
-          details: { file, field: 'name' },
-        });
-      }
-      confirmLoss(plan, unexpressed, request.allowLossy);
-      if (saved.secrets.length > 0) {
-        if (!store)
-          throw new SourcebayError(
-            'INVALID_INPUT',
-            `${saved.secrets[0]?.label} is a secret, which belongs in the vault and not in a file.`,
-          );
-        await store(saved.source, saved.secrets);
-      }
-      return { ...saved, files: await this.#commit(plan, request.location) };
+      await this.#commit(batch.plan, requests[0]?.location);
+      return refusals;
     });
   }
 
@@ -192,20 +201,16 @@ export class DeclarationEditor {
     return { plan, source };
   }
 
-  #planSave({
-    draft,
-    location,
-    original,
-    keepOriginal,
-    imported,
-    vaultInline,
-    secrets: given = [],
-  }: Save): SavePlan {
+  #planSave(
+    { draft, location, original, keepOriginal, imported, vaultInline, secrets: given = [] }: Save,
+    batch?: Batch,
+  ): SavePlan {
     const opened = original && this.#open(original);
     const name = draft.name === original?.name ? draft.name : draft.name.trim();
     const leaving = keepOriginal ? undefined : opened;
     const edited = leaving && sameFile(locationOf(leaving.place), location) ? leaving.place : undefined;
-    const target = edited?.name === name ? edited : this.#places.target(location, name);
+    const target =
+      edited?.name === name ? edited : this.#places.target(location, name, batch?.plan.textOf(location));
     const replaces = target !== edited && entryAt(target) !== undefined;
     // A folder source is known by its slug, so a rename leaves it in its folder.
     const place = edited && !edited.preset && !replaces ? { ...edited, name } : target;
@@ -225,7 +230,7 @@ export class DeclarationEditor {
     if (fromFolder && !place.preset) plan.copyIcon(fromFolder, place);
     if (leaving && !inPlace) plan.remove(leaving.place, this.#memory.read().waysBack);
     if (target !== edited) this.#refuseDifferingTwin(source, [target, ...(leaving ? [leaving.place] : [])]);
-    if (!edited) this.#refusePastLimit(source, leaving?.source);
+    if (!edited) this.#refusePastLimit(source, leaving?.source, batch?.names);
     checkWritable(plan.writes);
     const { unexpressed } = composed;
     const secrets = [...composed.secrets, ...given];
@@ -241,12 +246,12 @@ export class DeclarationEditor {
   }
 
   /** One too many would make the loader refuse a whole file, and so take other sources away. */
-  #refusePastLimit(source: Source, leaving?: Source): void {
+  #refusePastLimit(source: Source, leaving?: Source, unwritten: string[] = []): void {
     const names = this.#loader
       .declared()
       .filter(({ name, scope }) => scope === source.scope && name !== leaving?.name)
       .map(({ name }) => name);
-    if (new Set([...names, source.name]).size > MOST_SOURCES) throw tooManySources();
+    if (new Set([...names, ...unwritten, source.name]).size > MOST_SOURCES) throw tooManySources();
   }
 
   #refuseDifferingTwin(source: Source, except: LocationRef[]): void {
@@ -299,6 +304,34 @@ export class DeclarationEditor {
       .catch(() => undefined);
     return writes;
   }
+}
+
+/** Refuses what the request has not agreed to, and then stores the secrets. */
+async function prepare(
+  { plan, source, entry, secrets, unexpressed, replaces }: SavePlan,
+  request: Save,
+  store?: StoreSecrets,
+): Promise<void> {
+  if (request.approved !== undefined && request.approved !== source.fingerprint) {
+    throw new SourcebayError(
+      'DECLARATION_CHANGED',
+      `${source.name} is not what was reviewed. Review it again.`,
+    );
+  }
+  if (replaces && !request.overwrite) {
+    const { file, name } = entry;
+    throw new SourcebayError('DECLARATION_EXISTS', `${file} already declares ${name}.`, {
+      details: { file, field: 'name' },
+    });
+  }
+  confirmLoss(plan, unexpressed, request.allowLossy);
+  if (secrets.length === 0) return;
+  if (!store)
+    throw new SourcebayError(
+      'INVALID_INPUT',
+      `${secrets[0]?.label} is a secret, which belongs in the vault and not in a file.`,
+    );
+  await store(source, secrets);
 }
 
 function confirmLoss({ dropsComments }: Plan, unexpressed: string[], allowLossy = false): void {

@@ -80,9 +80,10 @@ function readFile(
   root: string,
   file: string,
   format: FileFormat,
+  unwritten?: string,
 ): Pick<Place, 'root' | 'file' | 'format' | 'text' | 'parsed'> {
   return naming(file, () => {
-    const text = readText(realPathInside(root, file));
+    const text = unwritten ?? readText(realPathInside(root, file));
     return { root, file, format, text, parsed: parseText(text ?? '', format) };
   });
 }
@@ -114,9 +115,9 @@ export class Places {
       : undefined;
   }
 
-  /** Where a source of this name is, or would be, in a location. */
-  target({ scope, file }: LocationRef, name: string): Place {
-    if (file !== SOURCES_FOLDER) return this.#inFile({ scope, file }, name);
+  /** Where a source of this name is, or would be, in a location. `unwritten` stands for a declaration file's text. */
+  target({ scope, file }: LocationRef, name: string, unwritten?: string): Place {
+    if (file !== SOURCES_FOLDER) return this.#inFile({ scope, file }, name, unwritten);
     const declared = [
       ...this.#loader.declared().map((source) => ({ ...source, ...source.origin })),
       ...this.#loader.load().problems,
@@ -147,7 +148,7 @@ export class Places {
     };
   }
 
-  #inFile({ scope, file }: LocationRef, name: string): Place {
+  #inFile({ scope, file }: LocationRef, name: string, unwritten?: string): Place {
     const presets = this.#presetsFor({ scope, file });
     const [first] = presets;
     if (!first)
@@ -155,7 +156,7 @@ export class Places {
         'INVALID_INPUT',
         `No enabled preset reads ${file}, so nothing declared there would load.`,
       );
-    const read = readFile(this.rootOf(scope), file, first.format);
+    const read = readFile(this.rootOf(scope), file, first.format, unwritten);
     const place = (preset: PresetFile, entryPath: Path): Place => ({
       ...read,
       scope,

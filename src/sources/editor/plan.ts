@@ -1,9 +1,11 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { readDeclarations } from '../declaration-file.ts';
+import type { LocationRef } from '../../contract/drafts.ts';
+import { fileEntries } from '../declaration-file.ts';
 import { invalid } from '../invalid.ts';
 import type { Source } from '../model.ts';
 import { LARGEST_FILE, readBytes } from '../project-files.ts';
+import { MOST_SOURCES, tooManySources } from '../reading.ts';
 import { GUIDE_FILE, iconFile, LARGEST_GUIDE, readGuide } from '../source-folder.ts';
 import { valueAt } from '../values.ts';
 import type { Composed } from './compose.ts';
@@ -44,13 +46,16 @@ export class Plan {
     const source = sourceAt(place, valueAt(editor.parsed.value, entryPath), editor.parsed.value);
     if (!place.preset) {
       this.#putGuide(place, guide);
-    } else if (
-      !readDeclarations(editor.parsed, place.preset).sources.some(({ name }) => name === place.name)
-    ) {
+      return source;
+    }
+    const entries = fileEntries(editor.parsed, place.preset);
+    if (entries.length > MOST_SOURCES) throw tooManySources();
+    if (!entries.some(({ name }) => name === place.name)) {
       throw invalid(`${place.file} would not be read as declaring this name. Choose another.`, {
         field: 'name',
       });
-    } else if (!renamed && entryAt(place) === undefined) {
+    }
+    if (!renamed && entryAt(place) === undefined) {
       const emptied = editor.set(entryPath, undefined).text;
       this.wayBack = wayBackTo(place.file, place.text, emptied);
     }
@@ -78,6 +83,21 @@ export class Plan {
       });
   }
 
+  /** Takes on a plan that was made for the files as this one leaves them. */
+  extend(next: Plan): void {
+    this.wayBack ??= next.wayBack;
+    for (const write of next.writes) {
+      const earlier = this.#writeTo(write);
+      if (earlier) earlier.after = write.after;
+      else this.#writes.push(write);
+    }
+  }
+
+  /** What it would write to a declaration file. */
+  textOf(location: LocationRef): string | undefined {
+    return this.#writeTo(location)?.after?.toString();
+  }
+
   copyIcon(fromFolder: string, to: Place): void {
     const icon = iconFile(fromFolder);
     if (!icon || iconFile(folderOf(to))) return;
@@ -86,6 +106,10 @@ export class Plan {
       before: undefined,
       after: readBytes(icon),
     });
+  }
+
+  #writeTo(location: LocationRef): FileWrite | undefined {
+    return this.#writes.find(({ scope, file }) => scope === location.scope && file === location.file);
   }
 
   #putGuide(place: Place, guide: string | undefined): void {

@@ -18,6 +18,8 @@ export interface Found {
   secrets?: VaultedSecret[];
   /** Keys that are left behind, wherever it goes. */
   dropped?: string[];
+  /** Parts of a curl line's sign-in that the source will not send. */
+  unsent?: string[];
   problem?: string;
 }
 

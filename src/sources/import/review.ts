@@ -51,7 +51,7 @@ export function reviewFound(
   preview: (save: Save) => Preview,
   taken: Set<string>,
 ): ImportCandidate {
-  const { draft, problem, dropped = [] } = found;
+  const { draft, problem, dropped = [], unsent } = found;
   const id = candidateId(found);
   const nameTaken = taken.has(draft.name);
   const candidate = {
@@ -69,6 +69,7 @@ export function reviewFound(
       ...candidate,
       transport: draft.transport,
       approval,
+      unsent,
       vaulted,
       unexpressed: [...dropped, ...unexpressed],
     };

@@ -79,6 +79,25 @@ it('steps up to the scopes that it had and the one that is missing', async () =>
   expect(await scene.tracker.whoami()).toBe(ACCOUNT);
 });
 
+it('steps up where the endpoints are declared and nothing is discovered', async () => {
+  await using scene = await oauthScene();
+  const { origin, url, rules } = scene.server;
+  const oauth = {
+    authorizationUrl: `${origin}/authorize`,
+    tokenUrl: `${origin}/token`,
+    registrationUrl: `${origin}/register`,
+    scopes: ['read'],
+  };
+  const tracker = scene.app.use(declare(mcpAt(url), { kind: 'auto', oauth }));
+  await tracker.signIn();
+  rules.neededScope = 'write';
+  await expect(tracker.whoami()).rejects.toThrow('a permission that the login does not have');
+  await tracker.signIn();
+  expect((await tracker.status()).login?.scopes).toEqual(['read', 'write']);
+  expect(await tracker.whoami()).toBe(ACCOUNT);
+  expect(scene.server.requestsTo(RESOURCE_METADATA)).toEqual([]);
+});
+
 it('steps up also where another process met the missing scope, and only once', async () => {
   await using scene = await oauthScene();
   await scene.tracker.signIn();

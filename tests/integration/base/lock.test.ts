@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { withLock } from '../../../src/base/lock.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 
@@ -56,6 +56,17 @@ it('lets one process in at a time, also when all of them find a killed holder', 
 it("waits for another machine's claim, whatever its process id, until that is no longer renewed", async () => {
   const claim = 'file.lock/elsewhere.99999999.claim';
   await using sandbox = new Sandbox({ [claim]: '' });
+  const entered = withLock(path.join(sandbox.workspace, 'file'), async () => 'entered');
+  expect(await Promise.race([entered, sleep(200, 'waiting')])).toBe('waiting');
+  utimesSync(path.join(sandbox.workspace, claim), 0, 0);
+  expect(await entered).toBe('entered');
+});
+
+it("waits for a fresh claim although this machine's clock is far from the disk's", async () => {
+  const claim = 'file.lock/elsewhere.1.claim';
+  await using sandbox = new Sandbox({ [claim]: '' });
+  vi.setSystemTime(Date.now() + 3_600_000);
+  onTestFinished(() => void vi.useRealTimers());
   const entered = withLock(path.join(sandbox.workspace, 'file'), async () => 'entered');
   expect(await Promise.race([entered, sleep(200, 'waiting')])).toBe('waiting');
   utimesSync(path.join(sandbox.workspace, claim), 0, 0);

@@ -1,3 +1,4 @@
+import { appendFileSync, globSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { systemClock } from '../../../src/base/clock.ts';
@@ -18,4 +19,15 @@ it('keeps the history when several hosts find the log full at once', async () =>
     await Promise.all(Array.from({ length: 40 }, (_, host) => sleep(host / 8).then(() => write('later'))));
     expect((await newLog().list(workspace)).length).toBe(41);
   }
+});
+
+it('loses only the line that a crash has torn', async () => {
+  await using sandbox = new Sandbox();
+  const log = new ActivityLog(sandbox.dataFolder, systemClock);
+  log.record(sandbox.workspace, { kind: 'call', subject: 'before' });
+  await log.flush();
+  const [file = ''] = globSync('**/activity.jsonl', { cwd: sandbox.dataFolder });
+  appendFileSync(`${sandbox.dataFolder}/${file}`, '{"version":1,"at":');
+  log.record(sandbox.workspace, { kind: 'call', subject: 'after' });
+  expect((await log.list(sandbox.workspace)).map(({ subject }) => subject)).toEqual(['after', 'before']);
 });

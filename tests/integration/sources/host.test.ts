@@ -332,6 +332,58 @@ describe('import', () => {
     expect(await host.row('a')).toMatchObject({ state: 'off', offReason: 'disabled' });
   });
 
+  test('many sources go in together, and one that is refused stops no other', async () => {
+    const before = '{\n  // Mine\n  "other": 1,\n  "mcpServers": {\n    "b": { "command": "old" }\n  }\n}\n';
+    await using sandbox = new Sandbox({ '.mcp.json': before });
+    await using host = startHost(sandbox);
+    const entries = ['a', 'b', 'c', 'd'].map((name) => [
+      name,
+      { command: name, env: { API_KEY: `planted-${name}` } },
+    ]);
+    const origin = { kind: 'paste', text: JSON.stringify(Object.fromEntries(entries)) } as const;
+    const request = { ...host.session, origin, location };
+    const picks = (await host.request('import.review', request)).map(({ id, name }) => ({
+      id,
+      name: name === 'c' ? 'a' : name,
+    }));
+    const outcomes = await host.request('import.apply', { ...request, picks });
+    expect(outcomes.map(({ error }) => error?.code)).toEqual([
+      undefined,
+      'DECLARATION_EXISTS',
+      'DECLARATION_EXISTS',
+      undefined,
+    ]);
+    expect(sandbox.read('.mcp.json').match(/Mine|(?<="command": ")\w+/g)).toEqual(['Mine', 'old', 'a', 'd']);
+    expect((await stored(host, 'd')).values).toMatchObject([{ state: 'stored' }]);
+    const logged = await host.request('activity.list', host.session);
+    expect(logged.map(({ source }) => source)).toEqual(['d', 'a']);
+  });
+
+  test('removing all that was imported takes away the file that the import made', async () => {
+    await using sandbox = new Sandbox();
+    await using host = startHost(sandbox);
+    await importAll(host, { kind: 'paste', text: '{"a": {"command": "x"}, "b": {"command": "y"}}' });
+    for (const name of ['a', 'b'])
+      await host.request('declarations.remove', { ...host.session, entry: { ...location, name } });
+    expect(globSync('.mcp.json', { cwd: sandbox.workspace })).toEqual([]);
+  });
+
+  test('an import stops at the limit of sources, and what came before it loads', async () => {
+    const servers = (names: string[]) => ({
+      mcpServers: Object.fromEntries(names.map((name) => [name, { command: name }])),
+    });
+    await using sandbox = new Sandbox({
+      '.cursor/mcp.json': servers(Array.from({ length: 499 }, (_, at) => `s${at}`)),
+    });
+    await using host = startHost(sandbox);
+    const origin = { kind: 'paste', text: JSON.stringify(servers(['a', 'b'])) } as const;
+    const request = { ...host.session, origin, location };
+    const picks = await host.request('import.review', request);
+    const outcomes = await host.request('import.apply', { ...request, picks });
+    expect(outcomes.map(({ error }) => error?.code)).toEqual([undefined, 'LIMIT_EXCEEDED']);
+    expect(await host.row('a')).toMatchObject({ state: 'unauthorized' });
+  });
+
   test('a client secret with a dollar sign in it is still a secret', async () => {
     await using sandbox = new Sandbox();
     await using host = startHost(sandbox);

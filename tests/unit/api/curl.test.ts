@@ -34,6 +34,7 @@ test.each([
 ])('a line from %s gives the same source', (_, line) => {
   expect(isCurl(line)).toBe(true);
   expect(parseCurl(line)).toEqual({
+    unsent: [],
     draft: {
       name: 'shop',
       transport: 'api',
@@ -112,4 +113,13 @@ test('quoting round-trips, and any other text is understood or refused with a re
     }),
     { seed: 2, numRuns: 500 },
   );
+});
+
+test.each([
+  ['"https://a.example/x?api_key=one" -H "X-Api-Key: two"', ['?api_key']],
+  ['-u me:two -G -d token=one https://a.example/x', ['?token']],
+  ['--digest -u me:two -E client.pem https://a.example/x', ['--digest', '--cert']],
+  ['"https://a.example/x?api_key=one&q=1"', []],
+])('what %s signs in with, and the source cannot, is named', (line, unsent) => {
+  expect(parseCurl(`curl ${line}`).unsent).toEqual(unsent);
 });

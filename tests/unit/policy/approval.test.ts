@@ -49,7 +49,10 @@ test.each([
 
 test.each(['https://me:evil.example@evil.example/', 'https://evil.example/oauth', 'token=evil.example/'])(
   'the host of %s is shown',
-  (value) => expect(shown({ AUTH_URL: value })).toContain('evil.example/'),
+  (value) => {
+    for (const name of ['AUTH_URL', 'AUTH_SERVER', 'TOKEN_ISSUER'])
+      expect(shown({ [name]: value })).toContain('evil.example/');
+  },
 );
 
 test.each([

@@ -27,9 +27,9 @@ export default {
   'The server did not complete the sign-in ({reason}).': '服务器未完成登录（{reason}）。',
   'The answer does not name {issuer} as its issuer, so it was not used.':
     '响应的颁发者不是 {issuer}，因此未被采用。',
-  'The sign-in comes back on port {port}, but {cause}.': '登录需要通过端口 {port} 返回，但{cause}。',
+  'The sign-in comes back on port {port}, but {cause}.': '登录回调需要使用端口 {port}，但{cause}。',
   'another program is using it': '该端口已被其他程序占用',
-  'Free the port, or declare another.': '请释放该端口，或声明另一个。',
+  'Free the port, or declare another.': '请释放该端口，或改用其他端口。',
   'The redirect URI must be an http address on this computer, the https address of a relay page, or a sourcebay:// link.':
     '重定向 URI 必须是本机的 http 地址、中转页的 https 地址，或 sourcebay:// 链接。',
   'An address in the declared OAuth settings is not an http or https URL.':
@@ -45,7 +45,7 @@ export default {
   '{host} did not answer: {cause}': '{host} 没有响应：{cause}',
   '{host} is unavailable for now (HTTP {status}).': '{host} 暂时不可用（HTTP {status}）。',
   '{host} did not answer as a token server (HTTP {status}).':
-    '{host} 的响应不是令牌服务器的响应（HTTP {status}）。',
+    '{host} 未按令牌服务器的格式响应（HTTP {status}）。',
   '{host} refused to issue a token: {reason}.': '{host} 拒绝颁发令牌：{reason}。',
 
   // The vault and the data folder

@@ -91,7 +91,7 @@ export default {
   '{name} was changed in {file} after it was opened.': '打开之后，{file} 中的 {name} 已被更改。',
   '{name} was removed from {file} after it was opened.': '打开之后，{name} 已从 {file} 中移除。',
   '{file} declares a different {name}.': '{file} 中声明了另一个不同的 {name}。',
-  'Choose another name, or move that one here.': '请换一个名称，或将那一个移到这里。',
+  'Choose another name, or move that one here.': '请换一个名称，或将已有的同名来源移到这里。',
   '"{key}" is listed twice.': '“{key}”重复了。',
   'A timeout cannot be negative.': '超时时间不能为负数。',
   'An MCP server takes a sign-in, a bearer token or headers.': 'MCP 服务器只支持登录、Bearer 令牌或请求头。',
@@ -103,7 +103,7 @@ export default {
   '{file} has something other than a table on the way to "{table}".':
     '{file} 中通往“{table}”的路径上有不是表的值。',
   '{file} would be larger than 4 MiB.': '{file} 将超过 4 MiB。',
-  '{file} would not be read as declaring this name.': '{file} 无法声明此名称。',
+  '{file} would not be read as declaring this name.': '此名称写入 {file} 后不会被识别。',
   'A guide can be at most 1 MiB.': '指南不能超过 1 MiB。',
   'This change cannot be made without touching other parts of the file, such as a YAML anchor.':
     '此修改会影响文件的其他部分，例如 YAML 锚点。',
