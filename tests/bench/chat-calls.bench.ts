@@ -64,7 +64,7 @@ export default (async ({ scale, rounds }) => {
     ...ratio(ms, through, 'floor'),
   }));
   for (const { name, input } of largeResults(scale)) {
-    const { ms, stallMs } = await race(rounds, field(1, 'big', input), 12);
+    const { ms, stallMs } = await race(rounds, field(1, 'big', input), 24);
     const topic = 'large-results';
     for (const through of CHATS)
       findings.push({
