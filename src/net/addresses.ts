@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { SourcebayError } from '../contract/errors.ts';
 import { isLoopback } from '../contract/openable-url.ts';
 
@@ -13,6 +14,13 @@ export function isSocketUrl(url: URL): boolean {
 /** Who receives a request: the origin, or the socket of a `unix:` or `pipe:` URL. */
 export function destinationOf(url: URL): string {
   return isSocketUrl(url) ? `${url.protocol}//${url.host}${url.pathname}` : url.origin;
+}
+
+/** What Basic authentication sends for the user name and password in a URL. */
+export function basicCredentialOf({ username, password }: URL): string | undefined {
+  return username || password
+    ? Buffer.from(unescape(`${username}:${password}`)).toString('base64')
+    : undefined;
 }
 
 /** A URL that a server gave, relative to its own. On a socket the path stands in the fragment. */

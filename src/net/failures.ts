@@ -28,17 +28,17 @@ export function networkFailure(error: unknown, url: URL, proxy?: string): Source
   const host = url.host || 'the local socket';
   const errno = errnoOf(cause);
   const options = { cause, details: { errno } };
-  const reason = messageOf(cause).replaceAll(url.href, host);
+  const reason = messageOf(cause).replaceAll(url.href, host).trim().replace(/\.$/, '');
   if (errno && CERTIFICATE_FAULT.test(errno)) {
     const advice = "Add its authority to the system's certificates, or name its file in NODE_EXTRA_CA_CERTS.";
     const message = `The certificate of ${host} was not accepted: ${reason.split(';')[0]}. ${advice}`;
     return new SourcebayError('CERTIFICATE_REJECTED', message, options);
   }
   if (happenedMidway(cause))
-    return new SourcebayError('CONNECTION_LOST', `The connection to ${host} broke off: ${reason}`, options);
-  if (!proxy) return new SourcebayError('UNREACHABLE', `Could not reach ${host}: ${reason}`, options);
+    return new SourcebayError('CONNECTION_LOST', `The connection to ${host} broke off: ${reason}.`, options);
+  if (!proxy) return new SourcebayError('UNREACHABLE', `Could not reach ${host}: ${reason}.`, options);
   const message = reason.includes('(407)')
     ? `The proxy ${proxy} wants a valid user name and password (HTTP 407), as in HTTPS_PROXY=http://user:password@host:port.`
-    : `The proxy ${proxy} gave no way to ${host}: ${reason}`;
+    : `The proxy ${proxy} gave no way to ${host}: ${reason}.`;
   return new SourcebayError('UNREACHABLE', message, options);
 }

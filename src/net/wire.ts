@@ -1,7 +1,6 @@
-import { unescape } from 'node:querystring';
 import { Dispatcher1Wrapper, interceptors, type Dispatcher } from 'undici';
 import manifest from '../../package.json' with { type: 'json' };
-import { isSocketUrl } from './addresses.ts';
+import { basicCredentialOf, isSocketUrl } from './addresses.ts';
 import type { Hop } from './redirects.ts';
 import type { StreamedReply } from './replies.ts';
 
@@ -14,9 +13,9 @@ const USUAL_HEADERS = {
 /** Neither a socket URL nor a user name in a URL can be sent as it is, though declarations hold both. */
 function onTheWire({ url, init }: Hop): Hop {
   if (isSocketUrl(url)) return { url: new URL(`http://localhost/${url.hash.replace(/^#\/?/, '')}`), init };
-  if (!url.username && !url.password) return { url, init };
+  const pair = basicCredentialOf(url);
+  if (!pair) return { url, init };
   const headers = new Headers(init.headers);
-  const pair = Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64');
   if (!headers.has('authorization')) headers.set('authorization', `Basic ${pair}`);
   return { url: new URL(url.origin + url.pathname + url.search), init: { ...init, headers } };
 }

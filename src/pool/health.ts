@@ -54,13 +54,15 @@ export class Health {
     this.#plan();
   }
 
-  /** Probes beside a call, so that a healthy server costs it nothing and a dead one fails it early. */
+  /** Probes beside a new call, so that a healthy server costs it nothing and a dead one fails it early. */
   guardCall(): void {
-    const { periodic, clock, down } = this.#options;
+    const { periodic, clock, busy, down } = this.#options;
     if (periodic && clock.now() - this.#confirmedAt > FRESH_MS) {
+      // An earlier call may be what keeps the server silent.
+      const excused = busy() && this.#silence;
       void this.#miss(PROBE_MS)
         .then((miss) => miss && this.#miss(RECHECK_MS))
-        .then((miss) => miss && down(miss));
+        .then((miss) => miss && miss !== excused && down(miss));
     }
     this.use();
   }

@@ -11,6 +11,7 @@ import { StartSlots } from './start-slots.ts';
 import { Supervisor, type SupervisorServices } from './supervisor.ts';
 import type { Request } from './tolerant-client.ts';
 import type { CallOptions, ConnectionView, RawResult, Want } from './types.ts';
+import { UNCONFIRMED } from './view.ts';
 
 export interface PoolOptions {
   dataFolder: string;
@@ -21,6 +22,8 @@ export interface PoolOptions {
 
 /** A path holds no NUL, so the parts cannot run into each other. */
 const ownerKey = ({ workspace, sessionId }: SessionRef): string => `${workspace}\0${sessionId}`;
+const connectionKey = (owner: SessionRef, name: string, perSession: boolean): string =>
+  `${perSession ? ownerKey(owner) : owner.workspace}\0\0${name}`;
 
 /** Owns every connection. Sessions say what they want; it knows nothing of files, trust or sign-ins. */
 export class McpClientPool {
@@ -30,6 +33,8 @@ export class McpClientPool {
   readonly #supervisors = new Map<string, Supervisor>();
   readonly #owners = new Map<string, { owner: SessionRef; held: Map<string, Supervisor> }>();
   readonly #logs = new Map<string, SourceLog>();
+  /** The keys of those whose exit is overdue. */
+  readonly #stuck = new Set<string>();
   #disposed = false;
 
   constructor({ dataFolder, clock, random, redactor }: PoolOptions) {
@@ -65,6 +70,14 @@ export class McpClientPool {
 
   view(owner: SessionRef, name: string): ConnectionView | undefined {
     return this.#held(owner).get(name)?.view;
+  }
+
+  /** Whether its process was told to stop and has not exited, even if no session holds it any more. */
+  isStuck(owner: SessionRef, name: string): boolean {
+    return (
+      this.#stuck.size > 0 &&
+      [false, true].some((perSession) => this.#stuck.has(connectionKey(owner, name, perSession)))
+    );
   }
 
   log(workspace: string, name: string): SourceLog {
@@ -201,8 +214,9 @@ export class McpClientPool {
     return supervisor;
   }
 
-  #supervisorFor({ workspace, sessionId }: SessionRef, want: Want): Supervisor {
-    const key = `${ownerKey({ workspace, sessionId: want.perSession ? sessionId : '' })}\0${want.name}`;
+  #supervisorFor(owner: SessionRef, want: Want): Supervisor {
+    const { workspace } = owner;
+    const key = connectionKey(owner, want.name, want.perSession);
     const existing = this.#supervisors.get(key);
     if (existing) return existing;
     const supervisor = new Supervisor(workspace, want, this.log(workspace, want.name), this.#services);
@@ -211,6 +225,8 @@ export class McpClientPool {
       if (supervisor.finished && this.#supervisors.get(key) === supervisor) this.#supervisors.delete(key);
       if (shown === supervisor.view) return;
       shown = supervisor.view;
+      if (shown.error === UNCONFIRMED) this.#stuck.add(key);
+      else this.#stuck.delete(key);
       this.changed.emit(workspace);
     });
     this.#supervisors.set(key, supervisor);

@@ -1,6 +1,6 @@
 import { orAbort } from '../base/abort.ts';
 import type { Clock } from '../base/clock.ts';
-import { SourcebayError } from '../contract/errors.ts';
+import { SourcebayError, type ErrorCode } from '../contract/errors.ts';
 import type { Live } from './attempt.ts';
 import { Call, cancelled } from './call.ts';
 import type { Supervisor } from './supervisor.ts';
@@ -27,12 +27,28 @@ export async function whenLive(supervisor: Supervisor, signal?: AbortSignal): Pr
   throw new SourcebayError(code, `${message} The call did not run.`, { details });
 }
 
-/** Of the statuses from 500 on, only 503 says that the request was turned away. */
-function withOutcome(error: unknown): unknown {
-  const status = error instanceof SourcebayError && error.details?.status;
-  if (typeof status !== 'number') return error;
-  const { code, message, details } = error as SourcebayError;
-  const outcome = status >= 500 && status !== 503 ? 'may have run' : 'did not run';
+/** What a remote transport's failure says about whether the call may have run. */
+const MAY_HAVE_RUN: Partial<Record<ErrorCode, boolean>> = {
+  UNREACHABLE: false,
+  CERTIFICATE_REJECTED: false,
+  SESSION_EXPIRED: false,
+  CONNECTION_LOST: true,
+  PROTOCOL_ERROR: true,
+  LIMIT_EXCEEDED: true,
+};
+
+function withOutcome(error: SourcebayError, fromTransport: boolean): SourcebayError {
+  const { code, message, details } = error;
+  const status = details?.status;
+  // Of the statuses from 500 on, only 503 says that the request was turned away.
+  const mayHaveRun =
+    typeof status === 'number'
+      ? status >= 500 && status !== 503
+      : fromTransport
+        ? MAY_HAVE_RUN[code]
+        : undefined;
+  if (mayHaveRun === undefined) return error;
+  const outcome = mayHaveRun ? 'may have run' : 'did not run';
   return new SourcebayError(code, `${message} The call ${outcome}.`, { details });
 }
 
@@ -51,21 +67,20 @@ export async function sendRequest(
     throw new SourcebayError('TOOL_UNKNOWN', `The server does not offer a tool named "${toolName}".`);
   }
   health?.guardCall();
+  const call = new Call(from.sessionId, from.clock, plan.toolTimeoutMs, options);
   try {
-    const result = await connection.request(
-      new Call(from.sessionId, from.clock, plan.toolTimeoutMs, options),
-      request,
-      tool,
-    );
+    const result = await connection.request(call, request, tool);
     health?.confirm();
     return result;
   } catch (error) {
-    const code = error instanceof SourcebayError ? error.code : undefined;
+    if (!(error instanceof SourcebayError)) throw error;
+    const { code } = error;
     // Where nothing probes, a call is the only witness of an outage.
     const outage = code === 'UNREACHABLE' && !health;
-    if (outage || code === 'SESSION_EXPIRED' || code?.startsWith('AUTH_')) attempt?.fault(error);
+    if (outage || code === 'SESSION_EXPIRED' || code.startsWith('AUTH_')) attempt?.fault(error);
     else if (code === 'CONNECTION_LOST' || code === 'UNREACHABLE') void health?.check();
-    throw withOutcome(error);
+    // Whatever aborts a call has said the outcome itself.
+    throw withOutcome(error, !!tool && plan.launch.kind === 'remote' && !call.signal.aborted);
   } finally {
     supervisor.use();
   }

@@ -141,6 +141,8 @@ export class Supervisor {
 
   #open(attempt: number): Attempt {
     const { clock, redactor, slots, random } = this.#services;
+    const { failures } = this.#state;
+    if (failures === 0) this.use();
     return new Attempt({
       workspace: this.workspace,
       plan: this.plan,
@@ -149,11 +151,12 @@ export class Supervisor {
       redactor,
       slots,
       remembered: this.#sighting?.dialect,
-      recovering: this.#state.failures > 0,
+      recovering: failures > 0,
       refusal: () => this.#refusal(attempt),
       changed: () => this.#publish(),
       opened: () => {
-        this.use();
+        // A gateway that cuts a quiet stream every minute must not keep an unused connection going all day.
+        if (failures !== 1) this.use();
         this.send({ type: 'opened', attempt });
       },
       faulted: (error) => {

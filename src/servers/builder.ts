@@ -7,6 +7,7 @@ import { fileStamp } from '../base/files.ts';
 import type { Redactor } from '../base/redaction.ts';
 import { toFailure } from '../contract/errors.ts';
 import { nameOfNeed } from '../contract/needs.ts';
+import { basicCredentialOf } from '../net/addresses.ts';
 import type { Network } from '../net/network.ts';
 import type { Source } from '../sources/model.ts';
 import { resolveSource, type ResolvedSource } from '../sources/resolve.ts';
@@ -66,6 +67,8 @@ export class SourceServerBuilder {
     const storedEnv = endpoint.transport === 'stdio' ? await credentials.storedEnv(workspace, source) : {};
     // Logs are masked a line at a time, and a key may have several.
     redactor.add(...secrets.flatMap((secret) => [secret, ...secret.split(/\s*\n\s*/)]));
+    const basic = 'url' in endpoint && basicCredentialOf(new URL(endpoint.url));
+    if (basic) redactor.add(basic);
     const description = endpoint.transport === 'api' && endpoint.openapi;
     const stamp = description && path.isAbsolute(description) ? fileStamp(description) : '';
     const launch = this.#launch(workspace, source, resolved, storedEnv);

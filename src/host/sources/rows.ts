@@ -5,6 +5,7 @@ import type { ErrorCode, Failure } from '../../contract/errors.ts';
 import type { SessionStatus, SourceRow } from '../../contract/status.ts';
 import { isHeld, storedGrant, trustLayer, type Policy } from '../../policy/admission.ts';
 import { chipOf } from '../../policy/chip.ts';
+import { UNCONFIRMED } from '../../pool/view.ts';
 import type { Problem } from '../../sources/model.ts';
 import { enabledTools, switchesOf, toolListOf, type SourceTool } from '../tools/source-tools.ts';
 import type { OpenWorkspace } from './open-workspace.ts';
@@ -15,7 +16,8 @@ type Condition = Pick<SourceRow, 'state' | 'offReason' | 'error' | 'attempt' | '
 
 const ASKS_FOR_A_VALUE: ErrorCode[] = ['VALUE_MISSING', 'AUTH_REQUIRED'];
 
-export function conditionOf({ admission, refusal, planning, connection }: SessionEntry): Condition {
+export function conditionOf({ admission, refusal, planning, connection, stuck }: SessionEntry): Condition {
+  if (stuck) return { state: 'failed', error: UNCONFIRMED };
   if (admission.verdict === 'off') return { state: 'off', offReason: admission.reason };
   if (admission.verdict === 'forbidden') return { state: 'off', offReason: 'disabled', error: FORBIDDEN };
   if (admission.verdict === 'unauthorized') return { state: 'unauthorized' };

@@ -2,15 +2,14 @@ import type { Undo } from '../../base/clock.ts';
 import { sessionFolder } from '../../base/data-folder.ts';
 import type { SessionRef } from '../../contract/common.ts';
 import { SourcebayError, type Failure } from '../../contract/errors.ts';
-import { admit, isForbidden, trustLayer, type Admission, type Policy } from '../../policy/admission.ts';
-import { grantFor } from '../../policy/approval.ts';
+import { admit, type Admission } from '../../policy/admission.ts';
 import type { McpClientPool } from '../../pool/pool.ts';
 import type { ConnectionView, Want } from '../../pool/types.ts';
 import type { Source } from '../../sources/model.ts';
 import type { ActivityLog } from '../activity-log.ts';
 import { Holdings } from './holdings.ts';
 import type { OpenWorkspace } from './open-workspace.ts';
-import { FORBIDDEN, notTrusted } from './refusals.ts';
+import { refusalToStart, select } from './session-approval.ts';
 import { SessionSelection } from './session-selection.ts';
 
 const SLOW_PLAN_MS = 50;
@@ -33,6 +32,8 @@ export interface SessionEntry {
   /** Its first plan is waiting for a shell profile or a keychain. */
   planning?: boolean;
   connection?: ConnectionView;
+  /** The session has let go of it, but its process has not exited. */
+  stuck?: boolean;
   /** The declaration that the connection was planned from, which an edit may have outdated. */
   loaded?: Source;
 }
@@ -61,7 +62,7 @@ export class SessionSources {
       workspace.catalog().sources.flatMap(({ name, scope }) => (scope === 'builtin' ? [] : name)),
     );
     this.#services = services;
-    this.#loaded = new Holdings(ref, services.pool);
+    this.#loaded = new Holdings(ref, services.pool, () => workspace.policy().allowance.perSession);
   }
 
   /** It was shown and closed, and nothing is under way in it. */
@@ -112,8 +113,7 @@ export class SessionSources {
       if (due.size === 0) return;
       this.enforce((name) => (due.has(name) ? start : 'on-need'));
       due.clear();
-      for (const other of this.#others())
-        if (other.#loaded.catchUp(this.#loaded, this.#unshared())) other.enforce();
+      for (const other of this.#others()) if (other.#loaded.catchUp(this.#loaded)) other.enforce();
     };
     // A plan that waits for a shell profile or a keychain must not hold back the others.
     const early = setInterval(() => {
@@ -136,7 +136,7 @@ export class SessionSources {
 
   /** For a chat that is being shown, which is no reason for a running connection to follow an edit. */
   load(start: Want['start']): Promise<void> {
-    for (const other of this.#others()) this.#loaded.join(other.#loaded, this.#unshared());
+    for (const other of this.#others()) this.#loaded.join(other.#loaded);
     if (this.holdsAny()) this.enforce();
     const unloaded = this.entries().filter(({ loaded }) => !loaded);
     return this.follow(
@@ -149,7 +149,7 @@ export class SessionSources {
   rest(): void {
     if (!this.holdsAny()) return;
     const others = this.#others().map((other) => other.#loaded);
-    if (this.#loaded.shed(others, this.#unshared())) this.enforce();
+    if (this.#loaded.shed(others)) this.enforce();
   }
 
   holdsAny(): boolean {
@@ -172,7 +172,7 @@ export class SessionSources {
         keepRunning: policy.allowance.keepRunning.includes(name),
         retries: admission.by === 'policy',
         start: startOf(name),
-        revalidate: async () => this.#revalidate(source),
+        revalidate: async () => refusalToStart(this.workspace, this.selection, source),
       });
     }
     this.#services.pool.sync(this.ref, wants);
@@ -181,26 +181,8 @@ export class SessionSources {
 
   /** `fingerprints` are the declarations that the user was shown, needed for those outside policy. */
   async connect(names: string[], fingerprints: ReadonlyMap<string, string> = new Map()): Promise<void> {
-    const policy = this.workspace.policy();
-    const catalog = this.workspace.catalog();
-    const sources = names.map((name) => this.workspace.find(name, fingerprints.get(name), catalog));
-    for (const source of sources) {
-      if (isForbidden(source, policy)) throw SourcebayError.from(FORBIDDEN);
-      if (!source.rules.enabled) {
-        throw new SourcebayError('INVALID_INPUT', `${source.name} is disabled in ${source.origin?.file}.`);
-      }
-      if (!this.#isApproved(source, policy) && !fingerprints.has(source.name))
-        throw SourcebayError.from(notTrusted(source));
-    }
-    for (const source of sources) {
-      this.selection.disconnected.delete(source.name);
-      if (!this.#isApproved(source, policy)) {
-        this.selection.grants.set(source.name, grantFor(source));
-        this.#services.activity.record(this.ref.workspace, { kind: 'grant', source: source.name });
-      } else if (trustLayer(source, policy) && policy.allowance.offByDefault.includes(source.name)) {
-        this.selection.picked.add(source.name);
-      }
-    }
+    for (const { name } of select(this.workspace, this.selection, names, fingerprints))
+      this.#services.activity.record(this.ref.workspace, { kind: 'grant', source: name });
     const retry = (): void => names.forEach((name) => this.#services.pool.retry(this.ref, name));
     await Promise.all([this.follow('now', names).then(retry), this.selection.save()]);
   }
@@ -241,38 +223,19 @@ export class SessionSources {
       .filter((other) => other !== this && other.holdsAny());
   }
 
-  #unshared(): string[] {
-    return this.workspace.policy().allowance.perSession;
-  }
-
   #needsNoStart(name: string): boolean {
     const state = this.#services.pool.view(this.ref, name)?.state;
     return state === 'connected' || state === 'standby' || state === 'pending';
   }
 
-  #isApproved(source: Source, policy: Policy): boolean {
-    const granted = this.selection.grants.get(source.name)?.fingerprint === source.fingerprint;
-    return granted || trustLayer(source, policy) !== undefined;
-  }
-
   #entry(source: Source, admission: Admission): SessionEntry {
     const loaded = this.#loaded.get(source.name);
-    if (!loaded) return { source, admission, planning: this.#planning.has(source.name) };
+    if (!loaded) {
+      const stuck = this.#services.pool.isStuck(this.ref, source.name);
+      return { source, admission, stuck, planning: this.#planning.has(source.name) };
+    }
     const refusal = 'refusal' in loaded.built ? loaded.built.refusal : undefined;
     const connection = this.#services.pool.view(this.ref, source.name);
     return { source, admission, refusal, connection, loaded: loaded.source };
-  }
-
-  #revalidate(source: Source): Failure | undefined {
-    const { catalog, policy } = this.workspace.glance();
-    const current = catalog.sources.find(({ name }) => name === source.name);
-    if (current?.fingerprint !== source.fingerprint || !current.rules.enabled) {
-      return {
-        code: 'DECLARATION_CHANGED',
-        message: `The declaration of ${source.name} changed or was removed.`,
-      };
-    }
-    if (isForbidden(current, policy)) return FORBIDDEN;
-    return this.#isApproved(current, policy) ? undefined : notTrusted(current);
   }
 }

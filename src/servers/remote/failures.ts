@@ -30,8 +30,5 @@ export function brokenOff(error: unknown, message: string): SourcebayError {
 }
 
 export function sessionExpired(): SourcebayError {
-  return new SourcebayError(
-    'SESSION_EXPIRED',
-    'The server has forgotten this connection, so the call did not run. It can be made again.',
-  );
+  return new SourcebayError('SESSION_EXPIRED', 'The server has forgotten this connection.');
 }

@@ -1,6 +1,6 @@
 import type { JSONRPCMessage, Transport, TransportSendOptions } from '@modelcontextprotocol/client';
 import { setMaxListeners } from 'node:events';
-import { messageOf } from '../../contract/errors.ts';
+import { messageOf, type SourcebayError } from '../../contract/errors.ts';
 import type { StreamedReply } from '../../net/replies.ts';
 import type { ChannelContext } from '../channel.ts';
 import { parseMessages } from '../messages.ts';
@@ -21,6 +21,8 @@ export abstract class HttpTransport implements Transport {
   onclose?: Transport['onclose'];
   /** Where messages are posted, which is also the place to probe. */
   url: string;
+  /** Never a credential. */
+  probeHeaders?: Record<string, string>;
   protected readonly context: ChannelContext;
   protected readonly headers: Record<string, string>;
   readonly #launch: RemoteLaunch;
@@ -67,7 +69,7 @@ export abstract class HttpTransport implements Transport {
   }
 
   /** Why the server refused a message. */
-  protected refusal(status: number, body: string, inSession: boolean): Error {
+  protected refusal(status: number, body: string, inSession: boolean): SourcebayError {
     if (inSession && (status === 404 || (status === 400 && /session|initializ/i.test(body)))) {
       return sessionExpired();
     }

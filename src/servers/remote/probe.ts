@@ -6,14 +6,19 @@ import { statusFailure, unreachable } from './failures.ts';
 const HEAD_START_MS = 600;
 
 /** Resolves if anything but a gateway's error page answers at `url`. */
-export async function probeUrl(send: Exchange, url: string, signal: AbortSignal): Promise<void> {
+export async function probeUrl(
+  send: Exchange,
+  url: string,
+  signal: AbortSignal,
+  headers?: Record<string, string>,
+): Promise<void> {
   // A URL can carry credentials of its own.
   const target = Object.assign(new URL(url), { username: '', password: '', search: '' });
   const [done, headFailed] = [new AbortController(), new AbortController()];
   const either = AbortSignal.any([signal, done.signal]);
   async function ask(method: string): Promise<void> {
     either.throwIfAborted();
-    const reply = await send(target, { method, redirect: 'manual', signal: either });
+    const reply = await send(target, { method, headers, redirect: 'manual', signal: either });
     await reply.body?.cancel();
     if ([502, 503, 504].includes(reply.status)) throw statusFailure(url, reply.status);
   }

@@ -30,7 +30,12 @@ export class RemoteChannel implements Channel {
 
   /** Asking for an SSE server's stream again would open a second session, and some servers keep only one. */
   probe(signal: AbortSignal): Promise<void> {
-    return probeUrl(this.#launch.probe, this.#transport?.url ?? this.#launch.url, signal);
+    return probeUrl(
+      this.#launch.probe,
+      this.#transport?.url ?? this.#launch.url,
+      signal,
+      this.#transport?.probeHeaders,
+    );
   }
 
   async close(): Promise<void> {

@@ -15,7 +15,12 @@ const REOPEN_MS = 1000;
 const LONGEST_REOPEN_MS = 60_000;
 const LINGER_MS = 1000;
 const MOST_RESUME_FAILURES = 2;
-const BROKEN_OFF = 'The reply broke off. The call may have run.';
+const BROKEN_OFF = 'The reply broke off.';
+/** Many servers, those on the Python SDK among them, open a session for any request that names none, and keep it. */
+const NO_SUCH_SESSION = { [SESSION]: 'sourcebay-probe' };
+const SESSION_CHECK = { jsonrpc: '2.0', id: 'session-check', method: 'ping' } as const;
+/** Some servers give a request's own error one of these statuses. */
+const ERROR_STATUSES = [400, 404, 422, 500];
 
 type RequestId = string | number;
 
@@ -95,19 +100,27 @@ export class StreamableTransport extends HttpTransport {
     signal: AbortSignal,
     parameterHeaders?: Readonly<Record<string, string>>,
   ): Promise<StreamedReply | undefined> {
-    const routing = routingHeaders(message);
-    const headers = { ...parameterHeaders, ...routing, ...POST_HEADERS };
+    const method = 'method' in message && message.method;
+    const headers = { ...parameterHeaders, ...routingHeaders(message), ...POST_HEADERS };
     const reply = await this.request({ method: 'POST', headers, body: JSON.stringify(message), signal });
     if (reply.ok) {
-      const session = 'method' in message && message.method === 'initialize' && reply.headers.get(SESSION);
-      if (session) this.headers[SESSION] = session;
+      const session = method === 'initialize' && reply.headers.get(SESSION);
+      if (session) {
+        this.headers[SESSION] = session;
+        this.probeHeaders = NO_SUCH_SESSION;
+      }
       return reply.status === 202 ? void reply.stream.resume() : reply;
     }
     const body = await this.refusalText(reply);
-    // In 2026-07-28 the body of a 400 or a 404 is the protocol's own answer.
-    const inProtocol = routing && (reply.status === 400 || reply.status === 404) && 'id' in message;
-    if (inProtocol && answers(message.id, parseMessages(body))) return void this.deliver(body);
-    throw this.refusal(reply.status, body, SESSION in this.headers);
+    const refusal = this.refusal(reply.status, body, SESSION in this.headers);
+    const mayAnswer =
+      method &&
+      method !== 'initialize' &&
+      ERROR_STATUSES.includes(reply.status) &&
+      refusal.code !== 'SESSION_EXPIRED';
+    if (mayAnswer && 'id' in message && answers(message.id, parseMessages(body)))
+      return void this.deliver(body);
+    throw refusal;
   }
 
   /** Rejects if the request is left without an answer. */
@@ -141,11 +154,21 @@ export class StreamableTransport extends HttpTransport {
         await this.#readStream(stream, place).catch(() => delete place.lastEventId);
         if (performance.now() - openedAt > REOPEN_MS) delayMs = REOPEN_MS;
       } else if (stream === undefined || stream >= 502) this.context.doubt();
-      else if (!everOpened || stream === 405) return;
-      else if (place.lastEventId) delete place.lastEventId;
-      // A stream that used to open and is now unknown means a restart, which no call needs to find out.
-      else if (stream === 404) return this.context.lost(sessionExpired());
+      else if (stream === 405 || (!everOpened && stream !== 429)) return;
+      else if ((stream === 400 || stream === 404) && (await this.#isForgotten()))
+        return this.context.lost(sessionExpired());
+      else delete place.lastEventId;
       await sleep(Math.max(place.retryMs ?? 0, delayMs), undefined, { signal: this.closed });
+    }
+  }
+
+  /** A stream that used to open is refused after a restart, but also by a server that has not seen the last one close. */
+  async #isForgotten(): Promise<boolean> {
+    try {
+      await (await this.#post(SESSION_CHECK, this.closed))?.body?.cancel();
+      return false;
+    } catch (error) {
+      return error instanceof SourcebayError && error.code === 'SESSION_EXPIRED';
     }
   }
 

@@ -100,7 +100,7 @@ test.for<[string, (response: ServerResponse) => unknown, string, RegExp]>([
     'a web page',
     (response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Sign in'),
     'PROTOCOL_ERROR',
-    /not MCP/,
+    /not MCP.*may have run/,
   ],
   [
     'the answer to another request',
@@ -108,6 +108,7 @@ test.for<[string, (response: ServerResponse) => unknown, string, RegExp]>([
     'PROTOCOL_ERROR',
     /not MCP/,
   ],
+  ['a cut before any reply', (response) => response.destroy(), 'CONNECTION_LOST', /may have run/],
   ['504', (response) => response.writeHead(504).end(), 'UNREACHABLE', /may have run/],
   ['500', (response) => response.writeHead(500).end(), 'PROTOCOL_ERROR', /may have run/],
   ['429', (response) => response.writeHead(429).end(), 'UNREACHABLE', /did not run/],
@@ -117,6 +118,38 @@ test.for<[string, (response: ServerResponse) => unknown, string, RegExp]>([
   await expect(bay.call('a', 'raw')).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
   expect(await bay.call('a', 'echo')).toBe('echo');
 });
+
+test.for([400, 422, 500])("a request's own error under HTTP %i reaches the model", async (status) => {
+  await using bay = await connected();
+  const error = { code: -32602, message: 'The date must be in the future.' };
+  bay.onCall((response, id) => response.writeHead(status).end(JSON.stringify({ jsonrpc: '2.0', id, error })));
+  expect(await bay.call('a', 'raw')).toContain(error.message);
+});
+
+test.for([
+  { restarted: true, handshakes: 2 },
+  { restarted: false, handshakes: 1 },
+])(
+  'a standing stream refused with 400 needs a new handshake only after a restart: %j',
+  async ({ restarted, handshakes }) => {
+    const streams: ServerResponse[] = [];
+    await using bay = await connected({
+      staleStatus: 400,
+      intercept({ method }, response) {
+        if (method !== 'GET') return false;
+        if (streams.push(response) === 2) response.writeHead(400).end('Bad session');
+        else response.writeHead(200, STREAM).flushHeaders();
+        return true;
+      },
+    });
+    await expect.poll(() => streams).toHaveLength(1);
+    if (restarted) bay.server.forgetSessions();
+    streams[0].end();
+    await expect.poll(() => streams).toHaveLength(3);
+    expect(await bay.call('a', 'echo')).toBe('echo');
+    expect(bay.server.count('initialize')).toBe(handshakes);
+  },
+);
 
 test('a reply that its server leaves open is closed, after a cancellation and after an answer', async () => {
   await using bay = await connected();

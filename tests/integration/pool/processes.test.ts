@@ -3,9 +3,11 @@ import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { startHost } from '../../support/host.ts';
 import { fixtureServer, isRunning, stdioServer } from '../../support/mcp-servers.ts';
 import { startPool } from '../../support/pool.ts';
 import { Sandbox } from '../../support/sandbox.ts';
+import { SteppedClock } from '../../support/stepped-clock.ts';
 
 describe.concurrent('a child that ignores the end of its input and SIGTERM', () => {
   test.for([
@@ -168,4 +170,20 @@ test('an exit that cannot be confirmed blocks retries until it is seen', async (
 
   await expect.poll(() => bay.view('a')?.state).toBe('connected');
   expect(server.pids().map(isRunning)).toEqual([false, true]);
+});
+
+test('a disconnected server that has not exited is not shown as off until it has', async () => {
+  await using sandbox = new Sandbox();
+  sandbox.write({ '.mcp.json': { mcpServers: { a: stdioServer(sandbox, { stubborn: true }).entry } } });
+  const clock = new SteppedClock();
+  await using host = startHost(sandbox, { clock });
+  await host.trust();
+  await host.request('sources.connect', { ...host.session, source: 'a' });
+  await expect.poll(() => host.row('a')).toMatchObject({ state: 'connected' });
+  const disconnected = host.request('sources.disconnect', { ...host.session, source: 'a' });
+  await expect.poll(() => host.row('a'), { interval: 1 }).toMatchObject({ state: 'off' });
+  clock.advance(8000);
+  expect(await host.row('a')).toMatchObject({ state: 'failed', error: { code: 'CLOSE_UNCONFIRMED' } });
+  await disconnected;
+  await expect.poll(() => host.row('a')).toMatchObject({ state: 'off' });
 });

@@ -88,7 +88,7 @@ test('a probe carries no credential; one failure withdraws the green and two sta
   };
   bay.clock.advance(10_000);
   await expect.poll(() => bay.view('a')).toMatchObject({ state: 'connected', unverifiedSince: confirmedAt });
-  expect(probed).toEqual(Array(2).fill(['/mcp', undefined, undefined]));
+  expect(probed).toEqual(Array(2).fill(['/mcp', undefined, 'sourcebay-probe']));
   bay.clock.advance(1200);
   await expect
     .poll(() => bay.view('a'))
@@ -116,6 +116,63 @@ test('a call to an endpoint that has gone silent fails within three seconds', as
   await expect.poll(() => bay.view('a')?.unverifiedSince).toBeDefined();
   bay.clock.advance(1500);
   await outcome;
+});
+
+test('a second call to a server that is silent while it works does not cost the first', async () => {
+  await using bay = await connected();
+  const replies: (() => void)[] = [];
+  bay.server.script.intercept = (_, response, message) => {
+    const answer = { jsonrpc: '2.0', id: message?.id, result: { content: [{ type: 'text', text: 'late' }] } };
+    if (message) replies.push(() => response.end(JSON.stringify(answer)));
+    return true;
+  };
+  const first = bay.call('a', 'echo');
+  bay.clock.advance(5001);
+  const second = bay.call('a', 'echo');
+  bay.clock.advance(1500);
+  await expect.poll(() => bay.view('a')?.unverifiedSince).toBeDefined();
+  bay.clock.advance(1500);
+  await expect.poll(() => replies).toHaveLength(2);
+  for (const reply of replies) reply();
+  expect(await Promise.all([first, second])).toEqual(['late', 'late']);
+});
+
+test('when a session expires, a call that was already under way is not said to have not run', async () => {
+  await using bay = await connected();
+  const held = bay.call('a', 'hold').catch((error: Error) => error.message);
+  await expect.poll(() => bay.server.count('tools/call')).toBe(2);
+  bay.server.forgetSessions();
+  await expect(bay.call('a', 'echo')).rejects.toThrow('The call did not run.');
+  expect(await held).toBe('The server has forgotten this connection. The call may have run.');
+});
+
+test('an unused connection stops after ten minutes although a gateway keeps cutting its stream', async () => {
+  await using sandbox = new Sandbox();
+  await using server = await httpServer({ sse: true });
+  await using bay = startPool(sandbox);
+  await bay.connect('a', { url: server.url, transports: ['sse'] });
+  bay.clock.advance(6 * 60_000);
+  await server.stop();
+  await expect.poll(() => bay.view('a')?.state).toBe('reconnecting');
+  await server.start();
+  bay.clock.advance(1000);
+  await expect.poll(() => bay.view('a')?.state).toBe('connected');
+  bay.clock.advance(4 * 60_000);
+  expect(bay.view('a')?.state).toBe('standby');
+});
+
+test('a password in a URL is masked also in the form in which it is sent', async () => {
+  await using server = await httpServer({
+    intercept: ({ headers }, response) => response.writeHead(400).end(`Refused ${headers.authorization}`),
+  });
+  const url = server.url.replace('//', '//ann:planted%40word@');
+  await using sandbox = new Sandbox({ '.mcp.json': { mcpServers: { a: { type: 'http', url } } } });
+  await using host = startHost(sandbox);
+  await host.trust();
+  await host.request('sources.connect', { ...host.session, source: 'a' });
+  const log = async () =>
+    JSON.stringify(await host.request('diagnosis.log', { workspace: sandbox.workspace, source: 'a' }));
+  await expect.poll(log).toContain('Refused Basic ••••••');
 });
 
 test('a healthy call does not wait for the probe beside it', async () => {

@@ -25,11 +25,11 @@ export default {
   // The network
   'The proxy {proxy} wants a valid user name and password (HTTP 407), as in HTTPS_PROXY=http://user:password@host:port.':
     '代理 {proxy} 需要有效的用户名和密码（HTTP 407），写法如 HTTPS_PROXY=http://user:password@host:port。',
-  'The proxy {proxy} gave no way to {host}: {reason}': '无法通过代理 {proxy} 连接 {host}：{reason}',
-  'Could not reach {host}: {reason}': '无法连接 {host}：{reason}',
+  'The proxy {proxy} gave no way to {host}: {reason}.': '无法通过代理 {proxy} 连接 {host}：{reason}。',
+  'Could not reach {host}: {reason}.': '无法连接 {host}：{reason}。',
   '{host} could not be reached.': '无法连接 {host}。',
   '{host} could not be reached ({errno}).': '无法连接 {host}（{errno}）。',
-  'The connection to {host} broke off: {reason}': '与 {host} 的连接中断：{reason}',
+  'The connection to {host} broke off: {reason}.': '与 {host} 的连接中断：{reason}。',
   '{host} answered with HTTP {status}.': '{host} 返回了 HTTP {status}。',
   '{host} answered with HTTP {status}: sign in first.': '{host} 返回了 HTTP {status}：请先登录。',
   '{host} answered with HTTP {status}: access is denied.': '{host} 返回了 HTTP {status}：访问被拒绝。',
@@ -73,6 +73,5 @@ export default {
   'The server was silent for {seconds} s, so the call was cancelled.':
     '服务器 {seconds} 秒没有响应，调用已取消。',
   'It may have run.': '它可能已经执行。',
-  'The server has forgotten this connection, so the call did not run.': '服务器上的连接已失效，调用未执行。',
-  'It can be made again.': '可以重新调用。',
+  'The server has forgotten this connection.': '服务器上的连接已失效。',
 } satisfies Phrasebook;
