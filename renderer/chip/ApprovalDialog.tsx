@@ -11,6 +11,7 @@ import { Spacer, Stack } from '../ui/Layout.tsx';
 import { FailureNotice } from '../ui/Notice.tsx';
 import { Loading } from '../ui/Spinner.tsx';
 import { ApprovalDetails } from './ApprovalDetails.tsx';
+import styles from './Panel.module.css';
 
 interface ApprovalDialogProps {
   workspace: string;
@@ -76,7 +77,13 @@ export function ApprovalDialog({
     >
       <FailureNotice failure={failure ?? refused} />
       {!shown && !failure && <Loading />}
-      <Stack gap={4} tabIndex={sources.length > 1 ? 0 : undefined} role="group" aria-label={title}>
+      <Stack
+        gap={4}
+        className={styles.approvals}
+        tabIndex={sources.length > 1 ? 0 : undefined}
+        role="group"
+        aria-label={title}
+      >
         {shown?.map((approval) => (
           <Stack key={approval.source} gap={1}>
             {shown.length > 1 && <h3>{approval.source}</h3>}

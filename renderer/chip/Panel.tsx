@@ -18,6 +18,7 @@ import { useFilteredRows } from './RowState.tsx';
 import { SourceRowView } from './SourceRowView.tsx';
 import { reopenStatus } from './status-store.ts';
 import { ToolList } from './ToolList.tsx';
+import { useFocusNearby } from './use-focus-nearby.ts';
 import { useRowActions } from './use-row-actions.tsx';
 import { VirtualList } from './VirtualList.tsx';
 
@@ -35,6 +36,7 @@ const NO_ROWS: SourceRow[] = [];
 export function Panel({ session, status, failure, onManage, onClose }: PanelProps): ReactNode {
   const { t } = useTranslation(['chip', 'common']);
   const actions = useRowActions(session);
+  const focusNearby = useFocusNearby();
   const [filter, setFilter] = useState('');
   const [opened, setOpened] = useState<string>();
   const rows = status?.rows ?? NO_ROWS;
@@ -89,7 +91,7 @@ export function Panel({ session, status, failure, onManage, onClose }: PanelProp
               </EmptyState>
             </div>
           )}
-          <div className={styles.rows} data-long={long}>
+          <div className={styles.rows} data-long={long} {...focusNearby}>
             <VirtualList label={t('sources')} items={shown} keyOf={keyOfRow} itemHeight={52}>
               {(row) => (
                 <SourceRowView
@@ -104,7 +106,13 @@ export function Panel({ session, status, failure, onManage, onClose }: PanelProp
             </VirtualList>
             {filter && shown.length === 0 && <NoMatch filter={filter} />}
           </div>
-          <PanelFooter session={session} status={status} actions={actions} onClose={onClose} />
+          <PanelFooter
+            focusNearby={focusNearby}
+            session={session}
+            status={status}
+            actions={actions}
+            onClose={onClose}
+          />
         </>
       )}
       {actions.dialog}

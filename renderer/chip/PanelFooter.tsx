@@ -11,16 +11,18 @@ import { toastError } from '../ui/Toast.tsx';
 import { Switch } from '../ui/Toggle.tsx';
 import styles from './Panel.module.css';
 import { isConnectable, isPicked } from './rows.ts';
+import type { RegionProps } from './use-focus-nearby.ts';
 import type { RowActions } from './use-row-actions.tsx';
 
 interface PanelFooterProps {
   session: SessionRef;
   status: SessionStatus;
   actions: RowActions;
+  focusNearby: RegionProps;
   onClose: () => void;
 }
 
-export function PanelFooter({ session, status, actions, onClose }: PanelFooterProps): ReactNode {
+export function PanelFooter({ session, status, actions, focusNearby, onClose }: PanelFooterProps): ReactNode {
   const { t } = useTranslation(['chip', 'common']);
   const reload = useAction(() => host.request('sources.reload', session).catch(toastError));
   const declared = status.rows.filter((row) => row.scope !== 'builtin');
@@ -36,7 +38,7 @@ export function PanelFooter({ session, status, actions, onClose }: PanelFooterPr
           host.request('trust.setWorkspace', { workspace: session.workspace, trusted }).catch(toastError)
         }
       />
-      <Row wrap gap={1} className={styles.buttons}>
+      <Row wrap gap={1} className={styles.buttons} {...focusNearby}>
         <Button size="sm" variant="ghost" icon={RefreshCw} busy={reload.busy} onClick={reload.run}>
           {t('common:reload')}
         </Button>

@@ -321,3 +321,24 @@ test('a source that is held in a trusted workspace says why', async () => {
   await expect(row('held')).toContainText(/Not trusted.*changed while an agent was working/);
   await inspect('panel-held');
 });
+
+test('the keyboard stays in the panel when the button that it pressed goes away', async () => {
+  const { page, panel, row, dialog, menu, openPanel, inspect } = await open(
+    declare({ first: { command: 'none' }, second: { command: 'none' } }),
+  );
+  const holdsFocus = () => panel.evaluate((element) => element.contains(document.activeElement));
+  await openPanel();
+  await button(panel, 'Connect all').press('Enter');
+  await expect(dialog('Connect 2 sources?')).toContainText('second');
+  await inspect('connect-all');
+  await button(dialog('Connect 2 sources?'), 'Connect').press('Enter');
+  await expect(row('first')).toContainText('Failed');
+  await expect.poll(holdsFocus).toBe(true);
+  await page.keyboard.press('Tab');
+  await expect(button(panel, 'Reload')).toBeFocused();
+
+  await menu('first', 'Delete');
+  await button(page.locator('[data-modal]'), 'Delete').press('Enter');
+  await expect(row('first')).toBeHidden();
+  await expect.poll(holdsFocus).toBe(true);
+});

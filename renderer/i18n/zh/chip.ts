@@ -69,7 +69,7 @@ export default {
   allowReadsHint: '服务器标记为只读的工具将直接运行，不再询问。',
   followPolicy: '恢复自动',
   followPolicyHint: '放弃本对话中的手动选择，连接所有受信任的来源。',
-  connectAll: '连接全部',
+  connectAll: '全部连接',
   disconnectAll: '全部断开',
   trust: {
     label: '始终信任此工作区',
