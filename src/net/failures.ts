@@ -4,6 +4,8 @@ import { messageOf, SourcebayError } from '../contract/errors.ts';
 const CERTIFICATE_FAULT = /CERT|UNABLE_TO_VERIFY|INVALID_CA/;
 /** Faults of an open connection: the server may have acted on the request. */
 const BROKEN_OFF = /^(ECONNRESET|EPIPE|UND_ERR_SOCKET|HPE_.*)$/;
+/** Faults of the request itself, such as a header that HTTP cannot carry. Trying again will not help. */
+const UNSENDABLE = /^UND_ERR_(INVALID_ARG|NOT_SUPPORTED|REQ_CONTENT_LENGTH_MISMATCH)$/;
 
 function rootCause(error: unknown): unknown {
   if (error instanceof SourcebayError || !(error instanceof Error)) return error;
@@ -34,6 +36,8 @@ export function networkFailure(error: unknown, url: URL, proxy?: string): Source
     const message = `The certificate of ${host} was not accepted: ${reason.split(';')[0]}. ${advice}`;
     return new SourcebayError('CERTIFICATE_REJECTED', message, options);
   }
+  if (errno && UNSENDABLE.test(errno))
+    return new SourcebayError('INVALID_INPUT', `The request to ${host} cannot be sent: ${reason}.`, options);
   if (happenedMidway(cause))
     return new SourcebayError('CONNECTION_LOST', `The connection to ${host} broke off: ${reason}.`, options);
   if (!proxy) return new SourcebayError('UNREACHABLE', `Could not reach ${host}: ${reason}.`, options);

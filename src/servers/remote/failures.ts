@@ -1,5 +1,7 @@
 import { errnoOf } from '../../base/files.ts';
 import { SourcebayError } from '../../contract/errors.ts';
+import { isSocketUrl } from '../../net/addresses.ts';
+import type { Reply } from '../../net/replies.ts';
 
 /** These messages reach status rows, so they hold no path and nothing from a response body. */
 function hostOf(url: string): string {
@@ -20,6 +22,14 @@ export function statusFailure(url: string, status: number): SourcebayError {
   if (status === 403) return new SourcebayError('FORBIDDEN', `${answered}: access is denied.`, options);
   const passing = status > 501 || status === 408 || status === 429;
   return new SourcebayError(passing ? 'UNREACHABLE' : 'PROTOCOL_ERROR', `${answered}.`, options);
+}
+
+/** Neither credentials nor the session follow a redirect to another origin, which is the likely cause of a refusal there. */
+export function movedAway(url: string, { url: answered, status }: Reply): SourcebayError | undefined {
+  const [from, { origin }] = [new URL(url), new URL(answered)];
+  if (isSocketUrl(from) || from.origin === origin || status >= 500) return undefined;
+  const message = `${from.host} redirects to ${origin}, which answered with HTTP ${status}. Declare the new address instead.`;
+  return new SourcebayError('PROTOCOL_ERROR', message, { details: { status } });
 }
 
 /** A reply that ended before its time, unless `error` says more. */

@@ -6,7 +6,7 @@ import type { ChannelContext } from '../channel.ts';
 import { parseMessages } from '../messages.ts';
 import type { RemoteLaunch } from '../plan.ts';
 import { readWhole } from './bodies.ts';
-import { sessionExpired, statusFailure, unreachable } from './failures.ts';
+import { movedAway, sessionExpired, statusFailure, unreachable } from './failures.ts';
 
 export interface Outgoing {
   method: 'GET' | 'POST' | 'DELETE';
@@ -69,7 +69,10 @@ export abstract class HttpTransport implements Transport {
   }
 
   /** Why the server refused a message. */
-  protected refusal(status: number, body: string, inSession: boolean): SourcebayError {
+  protected refusal(reply: StreamedReply, body: string, inSession: boolean): SourcebayError {
+    const { status } = reply;
+    const moved = movedAway(this.url, reply);
+    if (moved) return moved;
     if (inSession && (status === 404 || (status === 400 && /session|initializ/i.test(body)))) {
       return sessionExpired();
     }

@@ -45,7 +45,7 @@ export class SseTransport extends HttpTransport {
   async send(message: JSONRPCMessage): Promise<void> {
     const headers = { 'content-type': 'application/json' };
     const reply = await this.request({ method: 'POST', headers, body: JSON.stringify(message) });
-    if (!reply.ok) throw this.refusal(reply.status, await this.refusalText(reply), true);
+    if (!reply.ok) throw this.refusal(reply, await this.refusalText(reply), true);
     reply.stream.resume();
   }
 }

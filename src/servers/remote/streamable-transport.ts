@@ -112,7 +112,7 @@ export class StreamableTransport extends HttpTransport {
       return reply.status === 202 ? void reply.stream.resume() : reply;
     }
     const body = await this.refusalText(reply);
-    const refusal = this.refusal(reply.status, body, SESSION in this.headers);
+    const refusal = this.refusal(reply, body, SESSION in this.headers);
     const mayAnswer =
       method &&
       method !== 'initialize' &&

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { routingHeaders } from '../../../src/servers/remote/routing-headers.ts';
 import { toolNamed } from '../../fixtures/servers/script.ts';
-import { httpServer, type HttpScript } from '../../support/mcp-servers.ts';
+import { httpServer, listenOnLoopback, type HttpScript } from '../../support/mcp-servers.ts';
 import { startPool } from '../../support/pool.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 
@@ -191,6 +191,30 @@ test('the standing stream comes back after a gateway refused it, and still bring
   pages[0].push(toolNamed('new'));
   standing?.write('data: {"jsonrpc":"2.0","method":"notifications/tools/list_changed"}\n\n');
   await expect.poll(() => bay.view('a')?.tools?.map(({ name }) => name)).toEqual(['old', 'new']);
+});
+
+test.for([301, 308])('a server that has moved to another origin with %i is named', async (status) => {
+  await using sandbox = new Sandbox();
+  await using bay = startPool(sandbox);
+  await using server = await httpServer();
+  await using old = await listenOnLoopback((_, response) =>
+    response.writeHead(status, { location: server.url }).end(),
+  );
+  const view = await bay.connect('a', { url: old.origin });
+  expect(view?.error?.message).toContain(`redirects to ${server.origin}, which`);
+});
+
+test.for([
+  ['X-User', '张三'],
+  ['Keep-Alive', 'timeout=5'],
+])('the header %s, which cannot be sent, is named and not retried', async ([name, value]) => {
+  await using sandbox = new Sandbox();
+  await using bay = startPool(sandbox);
+  await using server = await httpServer();
+  expect(await bay.connect('a', { url: server.url, headers: { [name]: value } })).toMatchObject({
+    state: 'failed',
+    error: { message: expect.stringContaining(`cannot be sent: invalid ${name.toLowerCase()} header`) },
+  });
 });
 
 test('an SSE server cannot have messages sent to another origin', async () => {

@@ -27,6 +27,10 @@ export default {
     '代理 {proxy} 需要有效的用户名和密码（HTTP 407），写法如 HTTPS_PROXY=http://user:password@host:port。',
   'The proxy {proxy} gave no way to {host}: {reason}.': '无法通过代理 {proxy} 连接 {host}：{reason}。',
   'Could not reach {host}: {reason}.': '无法连接 {host}：{reason}。',
+  'The request to {host} cannot be sent: {reason}.': '无法向 {host} 发送请求：{reason}。',
+  '{host} redirects to {origin}, which answered with HTTP {status}.':
+    '{host} 重定向到 {origin}，后者返回了 HTTP {status}。',
+  'Declare the new address instead.': '请改为声明新地址。',
   '{host} could not be reached.': '无法连接 {host}。',
   '{host} could not be reached ({errno}).': '无法连接 {host}（{errno}）。',
   'The connection to {host} broke off: {reason}.': '与 {host} 的连接中断：{reason}。',
