@@ -3,7 +3,8 @@ import { messageOf, SourcebayError } from '../contract/errors.ts';
 
 const CERTIFICATE_FAULT = /CERT|UNABLE_TO_VERIFY|INVALID_CA/;
 /** Faults of an open connection: the server may have acted on the request. */
-const BROKEN_OFF = /^(ECONNRESET|EPIPE|UND_ERR_SOCKET|HPE_.*)$/;
+const BROKEN_OFF =
+  /^(ECONNRESET|EPIPE|UND_ERR_(SOCKET|HEADERS_OVERFLOW|RES_.*)|HPE_.*|ERR_SSL_.*BAD_RECORD_MAC)$/;
 /** Faults of the request itself, such as a header that HTTP cannot carry. Trying again will not help. */
 const UNSENDABLE = /^UND_ERR_(INVALID_ARG|NOT_SUPPORTED|REQ_CONTENT_LENGTH_MISMATCH)$/;
 

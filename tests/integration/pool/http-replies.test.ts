@@ -109,6 +109,12 @@ test.for<[string, (response: ServerResponse) => unknown, string, RegExp]>([
     /not MCP/,
   ],
   ['a cut before any reply', (response) => response.destroy(), 'CONNECTION_LOST', /may have run/],
+  [
+    'headers past the limit',
+    (response) => response.writeHead(200, { trace: 'x'.repeat(2 ** 17) }).end(),
+    'CONNECTION_LOST',
+    /may have run/,
+  ],
   ['504', (response) => response.writeHead(504).end(), 'UNREACHABLE', /may have run/],
   ['500', (response) => response.writeHead(500).end(), 'PROTOCOL_ERROR', /may have run/],
   ['429', (response) => response.writeHead(429).end(), 'UNREACHABLE', /did not run/],
