@@ -4,16 +4,10 @@ import { openGateway } from './interfaces/gateway.ts';
 import { PAGES, type Page } from './interfaces/page.ts';
 import { openScene, processesUnder, usualServers } from './interfaces/scene.ts';
 import { sum } from './peers/contender.ts';
-import { enter } from './peers/field.ts';
+import { enter, SESSIONS, USES } from './peers/field.ts';
 
 /** As they come the peers start every server, and are within a twentieth of each other. */
 const PEER = 'mcp-hub';
-const SESSIONS = 5;
-const USES = [
-  ['everything0', 'echo', { message: 'hi' }],
-  ['filesystem1', 'list_allowed_directories', {}],
-  ['memory2', 'read_graph', {}],
-] as const;
 
 const total = (processes: { megabytes: number }[]) => sum(processes.map(({ megabytes }) => megabytes));
 

@@ -1,14 +1,8 @@
 import { forEach, median, race, ratio, type Benchmark, type Figures } from './harness.ts';
 import { sum } from './peers/contender.ts';
-import { arena, enter, PEERS, referenceServers } from './peers/field.ts';
+import { arena, enter, PEERS, referenceServers, SESSIONS, USES } from './peers/field.ts';
 
 const SAVED = 'Mastra with a saved list';
-const SESSIONS = 5;
-const USES = [
-  ['everything0', 'echo', { message: 'hi' }],
-  ['filesystem1', 'list_allowed_directories', {}],
-  ['memory2', 'read_graph', {}],
-] as const;
 
 const against = (figures: Figures, peers: readonly string[], unit?: string) =>
   ratio(figures, 'Sourcebay', peers.toSorted((left, right) => figures[left] - figures[right])[0], unit);

@@ -44,6 +44,14 @@ export function referenceServers(count: number): Setup['servers'] {
   return Object.fromEntries(entries);
 }
 
+/** What memory is weighed after: this many sessions, and these calls to the reference servers. */
+export const SESSIONS = 5;
+export const USES = [
+  ['everything0', 'echo', { message: 'hi' }],
+  ['filesystem1', 'list_allowed_directories', {}],
+  ['memory2', 'read_graph', {}],
+] as const;
+
 /** A trusted workspace that declares `servers`. */
 export async function arena(servers: Setup['servers']) {
   const sandbox = new Sandbox({ '.mcp.json': { mcpServers: servers } });
