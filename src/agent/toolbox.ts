@@ -1,11 +1,13 @@
 import type { PermissionMode } from '../contract/common.ts';
 import type { ToolProgress, ToolResult } from '../contract/tool-result.ts';
 
+export const HOST_SOURCE = 'sourcebay';
+
 /** A tool as a backend sees it: a definition, and no way to reach the server. */
 export interface ProxyTool {
   /** `mcp__<slug>__<tool>`, or its alias. Unique, and accepted by every provider. */
   name: string;
-  /** The source's name, or `sourcebay` for the host's own tools. */
+  /** The source's name, or `HOST_SOURCE` for the host's own tools. */
   source: string;
   tool: string;
   description: string;

@@ -111,8 +111,8 @@ export class SourceCredentialManager {
 
   /** Why a source cannot be built: its token is missing, or the vault will not open. */
   async check(workspace: string, source: Source, resolved: Resolved): Promise<Failure | undefined> {
-    const target = findTarget(workspace, source, resolved);
-    if (!target || target.auth.kind === 'none') return undefined;
+    const target = resolved.auth.kind !== 'none' && findTarget(workspace, source, resolved);
+    if (!target) return undefined;
     try {
       const held = await this.#store.usable(target);
       const canTry = held || target.auth.kind === 'auto' || this.#refresher.canRefresh(target, held);

@@ -1,5 +1,5 @@
 import { messageOf, SourcebayError } from '../contract/errors.ts';
-import type { Fetch } from '../net/network.ts';
+import type { Fetch } from '../net/replies.ts';
 
 const TIME_LIMIT_MS = 20_000;
 const MOST_BYTES = 1024 * 1024;

@@ -43,7 +43,6 @@ function readCache(file: string): Buffer | undefined {
 function saveIfGrown(chunk: Chunk): void {
   const code = chunk.script.createCachedData();
   if (code.length <= chunk.cachedBytes) return;
-  chunk.cachedBytes = code.length;
   const checksum = Buffer.alloc(CHECKSUM_BYTES);
   checksum.writeUInt32LE(crc32(code));
   const draft = `${chunk.cacheFile}.${process.pid}`;

@@ -6,7 +6,6 @@ import type { Exchange, Fetch, Reply, Send } from './replies.ts';
 import type { RouteOptions, Routes } from './routes.ts';
 import type { Wire } from './wire.ts';
 
-export type { Fetch };
 export type NetworkOptions = RouteOptions;
 
 /** All traffic goes through here, so that proxy, certificates and address policy apply to all of it. */

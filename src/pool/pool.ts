@@ -33,8 +33,6 @@ export class McpClientPool {
   readonly #supervisors = new Map<string, Supervisor>();
   readonly #owners = new Map<string, { owner: SessionRef; held: Map<string, Supervisor> }>();
   readonly #logs = new Map<string, SourceLog>();
-  /** The keys of those whose exit is overdue. */
-  readonly #stuck = new Set<string>();
   #disposed = false;
 
   constructor({ dataFolder, clock, random, redactor }: PoolOptions) {
@@ -74,9 +72,9 @@ export class McpClientPool {
 
   /** Whether its process was told to stop and has not exited, even if no session holds it any more. */
   isStuck(owner: SessionRef, name: string): boolean {
-    return (
-      this.#stuck.size > 0 &&
-      [false, true].some((perSession) => this.#stuck.has(connectionKey(owner, name, perSession)))
+    return [false, true].some(
+      (perSession) =>
+        this.#supervisors.get(connectionKey(owner, name, perSession))?.view.error === UNCONFIRMED,
     );
   }
 
@@ -225,8 +223,6 @@ export class McpClientPool {
       if (supervisor.finished && this.#supervisors.get(key) === supervisor) this.#supervisors.delete(key);
       if (shown === supervisor.view) return;
       shown = supervisor.view;
-      if (shown.error === UNCONFIRMED) this.#stuck.add(key);
-      else this.#stuck.delete(key);
       this.changed.emit(workspace);
     });
     this.#supervisors.set(key, supervisor);

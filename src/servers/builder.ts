@@ -61,7 +61,7 @@ export class SourceServerBuilder {
       };
     }
     const { endpoint, auth, secrets } = resolved;
-    const refusal = auth.kind !== 'none' && (await credentials.check(workspace, source, resolved));
+    const refusal = await credentials.check(workspace, source, resolved);
     if (refusal) return { refusal };
 
     const storedEnv = endpoint.transport === 'stdio' ? await credentials.storedEnv(workspace, source) : {};

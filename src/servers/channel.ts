@@ -1,6 +1,6 @@
-import type { Transport } from '@modelcontextprotocol/client';
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import type { LogLine } from '../contract/diagnosis.ts';
-import { SourcebayError } from '../contract/errors.ts';
+import { messageOf, SourcebayError } from '../contract/errors.ts';
 
 export const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
 
@@ -36,6 +36,15 @@ export function messageTooLarge(): SourcebayError {
     'LIMIT_EXCEEDED',
     `The server sent a message over ${MAX_MESSAGE_BYTES / 2 ** 20} MiB, which was dropped. Ask it for less.`,
   );
+}
+
+/** A message that makes the client throw costs only itself, not those that were read with it. */
+export function handOver(transport: Transport, message: JSONRPCMessage, context: ChannelContext): void {
+  try {
+    transport.onmessage?.(message);
+  } catch (error) {
+    context.log('host', `Dropped a message: ${messageOf(error)}`);
+  }
 }
 
 /** Fails one request from inside a transport. The error comes out of the client as the reply's `data`. */

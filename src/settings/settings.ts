@@ -65,6 +65,12 @@ export function editableAllowance(draft: Settings, workspace: string): Allowance
   return added;
 }
 
+/** These declarations need an approval of their own, even in a trusted workspace. */
+export function holdDeclarations(draft: Settings, workspace: string, fingerprints: string[]): void {
+  const entry = editableAllowance(draft, workspace);
+  entry.held = [...new Set([...entry.held, ...fingerprints])];
+}
+
 /** Trusting is a fresh look at everything that is declared, so it also lifts the holds on an agent's edits. */
 export function setWorkspaceTrust(draft: Settings, workspace: string, trusted: boolean): void {
   draft.trustedWorkspaces = draft.trustedWorkspaces.filter((folder) => folder !== workspace);

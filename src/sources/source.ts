@@ -1,11 +1,10 @@
 import { digest } from '../base/digest.ts';
+import { WORKSPACE_FILES } from '../contract/attachments.ts';
 import { OAUTH_TEXT_FIELDS } from './dialects/entry-auth.ts';
 import { invalid } from './invalid.ts';
 import type { AuthScheme, Endpoint, Source } from './model.ts';
 import { countPlaceholders, parseTemplate, variablesOf } from './template.ts';
 import { withoutUndefined } from './values.ts';
-
-const WORKSPACE_SOURCE = 'workspace';
 
 const LONGEST_NAME = 200;
 const MOST_PLACEHOLDERS = 1000;
@@ -72,7 +71,7 @@ export function completeSource(declared: Omit<Source, 'slug' | 'variables' | 'fi
   if (name.trim() === '' || name.length > LONGEST_NAME || /[^ -~\xa0-\uffff]/.test(name)) {
     throw invalid(`A name must be one line of 1 to ${LONGEST_NAME} characters.`, { field: 'name' });
   }
-  if (name === WORKSPACE_SOURCE && scope !== 'builtin') {
+  if (name === WORKSPACE_FILES && scope !== 'builtin') {
     throw invalid(`The name "${name}" belongs to the built-in source. Choose another.`, { field: 'name' });
   }
   checkEndpoint(endpoint, (text) => parseTemplate(text).every((part) => typeof part === 'string'));
@@ -89,7 +88,7 @@ export function completeSource(declared: Omit<Source, 'slug' | 'variables' | 'fi
 
 export function workspaceSource(workspace: string): Source {
   return completeSource({
-    name: WORKSPACE_SOURCE,
+    name: WORKSPACE_FILES,
     scope: 'builtin',
     endpoint: { transport: 'local', path: workspace },
     auth: { kind: 'none' },

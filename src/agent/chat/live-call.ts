@@ -3,7 +3,7 @@ import type { Question } from '../../contract/pending.ts';
 import type { ToolProgress } from '../../contract/tool-result.ts';
 import { toolItemOf } from '../../sessions/items.ts';
 import type { CallPart, CallResult } from '../../sessions/records.ts';
-import type { ToolCall } from '../toolbox.ts';
+import { HOST_SOURCE, type ToolCall } from '../toolbox.ts';
 import type { AskedCall } from './reply-stream.ts';
 import type { TurnContext } from './turn-context.ts';
 
@@ -12,7 +12,7 @@ const RUNNING: CallResult = { state: 'running', content: [], files: [] };
 function waitsFor({ itemId, source, arguments: input }: CallPart, question: Question): boolean {
   if (question.callId && !question.shared) return question.callId === itemId;
   // The host's own tools name the source that they are about.
-  return question.source === (source === 'sourcebay' ? (input.source ?? input.name) : source);
+  return question.source === (source === HOST_SOURCE ? (input.source ?? input.name) : source);
 }
 
 /** Shows a call while it is under way, and times it. The time that the user takes to answer is not the call's. */

@@ -1,6 +1,6 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import type { ProviderSettings } from '../../contract/models.ts';
-import type { Fetch } from '../../net/network.ts';
+import type { Fetch } from '../../net/replies.ts';
 import { connectionError, responseError } from './failures.ts';
 import { isServiceAccount, regionOf } from './providers.ts';
 import { accessTokenOf, parseServiceAccount } from './service-account.ts';

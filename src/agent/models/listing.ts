@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { LocalRuntime, ModelInfo } from '../../contract/models.ts';
-import type { Fetch } from '../../net/network.ts';
+import type { Fetch } from '../../net/replies.ts';
 import { knownModels } from './catalog.ts';
 import { send, type Connection } from './connection.ts';
 import { modelError } from './failures.ts';

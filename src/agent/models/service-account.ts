@@ -1,7 +1,7 @@
 import { sign } from 'node:crypto';
 import * as z from 'zod';
 import { SourcebayError } from '../../contract/errors.ts';
-import type { Fetch } from '../../net/network.ts';
+import type { Fetch } from '../../net/replies.ts';
 import { modelError } from './failures.ts';
 
 const LIFE_SECONDS = 3600;

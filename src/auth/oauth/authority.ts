@@ -1,7 +1,7 @@
 import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
 import { SourcebayError } from '../../contract/errors.ts';
 import { isSocketUrl } from '../../net/addresses.ts';
-import type { Fetch } from '../../net/network.ts';
+import type { Fetch } from '../../net/replies.ts';
 import type { OAuthSettings } from '../../sources/model.ts';
 import type { TokenServer } from '../records.ts';
 import type { AuthServices } from '../services.ts';

@@ -1,7 +1,7 @@
 import { buildDiscoveryUrls, checkResourceAllowed } from '@modelcontextprotocol/client';
 import * as z from 'zod';
 import { SourcebayError } from '../../contract/errors.ts';
-import type { Fetch } from '../../net/network.ts';
+import type { Fetch } from '../../net/replies.ts';
 import { demandAvailable, exchange } from '../exchange.ts';
 
 const webUrl = z.url({ protocol: /^https?$/ });

@@ -1,6 +1,6 @@
 import { SourcebayError, type Failure } from '../../contract/errors.ts';
 import { isForbidden, trustLayer, type Policy } from '../../policy/admission.ts';
-import { allowanceOf, editableAllowance, type SettingsStore } from '../../settings/settings.ts';
+import { allowanceOf, holdDeclarations, type SettingsStore } from '../../settings/settings.ts';
 import { CatalogLoader } from '../../sources/catalog-loader.ts';
 import type { Catalog, Source } from '../../sources/model.ts';
 import { Planner, type PlannerServices } from './planner.ts';
@@ -92,10 +92,7 @@ export class OpenWorkspace {
     const { held } = allowanceOf(this.#settings.read(), this.path);
     const unsaved = this.#appearedUnderAgent().filter((fingerprint) => !held.includes(fingerprint));
     if (unsaved.length === 0) return;
-    await this.#settings.update((draft) => {
-      const allowance = editableAllowance(draft, this.path);
-      allowance.held = [...new Set([...allowance.held, ...unsaved])];
-    });
+    await this.#settings.update((draft) => holdDeclarations(draft, this.path, unsaved));
   }
 
   #appearedUnderAgent(): string[] {

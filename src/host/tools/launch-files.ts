@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { fileStamp } from '../../base/files.ts';
-import { editableAllowance } from '../../settings/settings.ts';
+import { holdDeclarations } from '../../settings/settings.ts';
 import { Expansion } from '../../sources/expansion.ts';
 import type { Endpoint, Source } from '../../sources/model.ts';
 import type { HostCore } from '../core.ts';
@@ -104,10 +104,8 @@ export class LaunchFileWatch {
 
   async #hold(sources: Source[]): Promise<void> {
     const workspace = this.#workspace.path;
-    await this.#core.sources.changeSettings((draft) => {
-      const allowance = editableAllowance(draft, workspace);
-      allowance.held = [...new Set([...allowance.held, ...sources.map(({ fingerprint }) => fingerprint)])];
-    });
+    const fingerprints = sources.map(({ fingerprint }) => fingerprint);
+    await this.#core.sources.changeSettings((draft) => holdDeclarations(draft, workspace, fingerprints));
     // The declaration is the same, so its grant would still match.
     for (const source of sources) await revokeSource(this.#core, workspace, source);
   }

@@ -1,3 +1,4 @@
+import { HOST_SOURCE } from '../../agent/toolbox.ts';
 import type { HostTool, ProxyTool, Toolbox, ToolCall, ToolOutcome, ToolSet } from '../../agent/toolbox.ts';
 import type { Undo } from '../../base/clock.ts';
 import { SourcebayError, toFailure } from '../../contract/errors.ts';
@@ -20,8 +21,6 @@ import {
 } from './source-call.ts';
 import type { SourceTool } from './source-tools.ts';
 import { passGate } from './tool-gate.ts';
-
-const HOST_SOURCE = 'sourcebay';
 
 const proxyOf = ({ name, description, inputSchema }: HostTool): ProxyTool => ({
   name,

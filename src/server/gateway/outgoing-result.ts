@@ -1,11 +1,10 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Redactor } from '../../base/redaction.ts';
 import type { RawResult } from '../../pool/types.ts';
+import { asText } from '../../results/parts.ts';
 
 function withTextAsText(block: { type?: unknown; text?: unknown } | null): unknown {
-  return block?.type === 'text' && typeof block.text !== 'string'
-    ? { ...block, text: JSON.stringify(block.text) ?? '' }
-    : block;
+  return block?.type === 'text' ? { ...block, text: asText(block.text) } : block;
 }
 
 /** Whole and uncut, but for any secret that a server echoes: the client's model must not get those either. */

@@ -1,8 +1,8 @@
 import type { JSONRPCMessage, Transport, TransportSendOptions } from '@modelcontextprotocol/client';
 import { setMaxListeners } from 'node:events';
-import { messageOf, type SourcebayError } from '../../contract/errors.ts';
+import type { SourcebayError } from '../../contract/errors.ts';
 import type { StreamedReply } from '../../net/replies.ts';
-import type { ChannelContext } from '../channel.ts';
+import { handOver, type ChannelContext } from '../channel.ts';
 import { parseMessages } from '../messages.ts';
 import type { RemoteLaunch } from '../plan.ts';
 import { readWhole } from './bodies.ts';
@@ -88,13 +88,7 @@ export abstract class HttpTransport implements Transport {
   protected deliver(text: string): JSONRPCMessage[] {
     const messages = parseMessages(text);
     if (!messages && text.trim()) this.context.log('host', `Ignored a reply that is not MCP: ${text}`);
-    for (const message of messages ?? []) {
-      try {
-        this.onmessage?.(message);
-      } catch (error) {
-        this.context.log('host', `Dropped a message: ${messageOf(error)}`);
-      }
-    }
+    for (const message of messages ?? []) handOver(this, message, this.context);
     return messages ?? [];
   }
 }

@@ -4,8 +4,8 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { Transport } from '@modelcontextprotocol/client';
 import { errnoOf } from '../../base/files.ts';
-import { messageOf, SourcebayError } from '../../contract/errors.ts';
-import { failRequest, MAX_MESSAGE_BYTES, messageTooLarge } from '../channel.ts';
+import { SourcebayError } from '../../contract/errors.ts';
+import { failRequest, handOver, MAX_MESSAGE_BYTES, messageTooLarge } from '../channel.ts';
 import type { Channel, ChannelContext } from '../channel.ts';
 import { childEnvironment } from '../child-environment.ts';
 import type { StdioLaunch } from '../plan.ts';
@@ -105,13 +105,7 @@ export class StdioChannel implements Channel {
     this.#child = child;
     const tree = (this.#tree = new ProcessTree(child, pid));
     const stdout = messageReader(MAX_MESSAGE_BYTES, {
-      message: (message) => {
-        try {
-          this.#attached?.onmessage?.(message);
-        } catch (error) {
-          log('host', `Dropped a message: ${messageOf(error)}`);
-        }
-      },
+      message: (message) => this.#attached && handOver(this.#attached, message, this.#context),
       noise: (text) => log('stdout', text),
       dropped: (id) => this.#attached && failRequest(this.#attached, id, messageTooLarge()),
     });
