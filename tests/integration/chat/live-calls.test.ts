@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { sessionFolder } from '../../../src/base/data-folder.ts';
 import { call, outline, replay, startChat } from '../../support/model-chat.ts';
 import { SteppedClock } from '../../support/stepped-clock.ts';
+import { witness } from '../../support/witness.ts';
 
 test('only a call that has a question open is shown as waiting', async () => {
   await using chat = await startChat();
@@ -49,4 +50,27 @@ test('a call whose result cannot be saved is not left running', async () => {
   const items = await chat.say('Go');
   expect(outline(items).slice(2)).toEqual(['picture: unknown', 'FILE_NOT_WRITABLE']);
   expect(replay(before, host.events, session)).toEqual(items);
+});
+
+test('a server on standby starts as soon as the model names its tool', async () => {
+  const clock = new SteppedClock();
+  await using chat = await startChat({ host: { clock, forCommand: false } });
+  const { host, model, sandbox } = chat;
+  const lab = witness(sandbox, 'lab');
+  sandbox.write({ '.mcp.json': { mcpServers: { lab: lab.entry } } });
+  await chat.say('Hello');
+  const state = async () => (await host.row('lab'))?.state;
+  await expect.poll(state).toBe('connected');
+  clock.advance(10 * 60_000);
+  await expect.poll(state).toBe('standby');
+
+  const replyEnds = Promise.withResolvers();
+  model.reply({ calls: [call('peek')], hold: replyEnds.promise });
+  const turn = chat.say('Look');
+  await expect.poll(state).toBe('connected');
+  expect(await chat.shown()).toContain('peek: writing');
+  expect(lab.calls()).toEqual([]);
+  replyEnds.resolve(undefined);
+  expect(outline(await turn)).toContain('peek: ok');
+  expect(lab.starts()).toBe(2);
 });
