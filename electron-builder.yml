@@ -6,7 +6,7 @@ directories:
   output: release
   buildResources: scripts/packaging
 
-# Everything is bundled into dist but the keychain's native module, which is prebuilt.
+# Everything is bundled into dist but two prebuilt native modules: for the keychain, and for Windows jobs.
 files:
   - dist/**
   - '!dist/**/*.map'

@@ -8,7 +8,7 @@ export const nodeBundle = {
   // The PDF reader looks for optional fonts with it, and does without.
   transform: { target: 'node22', define: { 'import.meta.resolve': 'undefined' } },
   resolve: { mainFields: ['module', 'main'] },
-  external: ['electron', '@napi-rs/keyring'],
+  external: ['electron', '@napi-rs/keyring', 'koffi'],
   checks: { pluginTimings: false },
   plugins: [
     {

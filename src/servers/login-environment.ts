@@ -1,8 +1,7 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
 import { homeFolder, type Environment } from '../base/data-folder.ts';
-import { signalGroup } from './stdio/process-groups.ts';
-import { guardGroup } from './stdio/reaper.ts';
+import { GuardedGroups } from './stdio/reaper.ts';
 
 const LIMIT_MS = 5000;
 const MAX_OUTPUT = 4 * 1024 * 1024;
@@ -23,13 +22,13 @@ function askShell(shell: string, env: Environment, limitMs: number): Promise<str
     child.on('error', () => resolve(''));
     const { pid } = child;
     if (pid === undefined) return;
-    const unguard = guardGroup(pid);
-    const giveUp = (): void => void signalGroup(pid, 'SIGKILL');
+    const group = new GuardedGroups(pid);
+    const giveUp = (): void => group.signal('SIGKILL');
     const timer = setTimeout(() => (giveUp(), finish()), limitMs);
     let output = '';
     function finish(): void {
       clearTimeout(timer);
-      unguard();
+      group.release();
       child.stdout.destroy();
       child.unref();
       resolve(output.split(MARK, 3).slice(1, -1).join(''));

@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import type { SpawnedProcess, SpawnOptions } from '@anthropic-ai/claude-agent-sdk/core';
-import { guardGroup } from '../../servers/stdio/reaper.ts';
+import { GuardedGroups } from '../../servers/stdio/reaper.ts';
 
 const STDERR_TAIL = 500;
 
@@ -10,13 +10,13 @@ export class ClaudeProcess {
   #child?: ChildProcess;
 
   readonly spawn = ({ command, args, cwd, env }: SpawnOptions): SpawnedProcess => {
-    const child = spawn(command, args, {
-      cwd,
-      env,
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    });
-    if (child.pid !== undefined) child.once('exit', guardGroup(child.pid));
+    // On Windows, Node itself ends a direct child when this process dies.
+    const detached = process.platform !== 'win32';
+    const child = spawn(command, args, { cwd, env, detached, windowsHide: true });
+    if (detached && child.pid !== undefined) {
+      const group = new GuardedGroups(child.pid);
+      child.once('exit', () => group.release());
+    }
     child.stderr
       .setEncoding('utf8')
       .on('data', (text: string) => (this.stderr = (this.stderr + text).slice(-STDERR_TAIL)));

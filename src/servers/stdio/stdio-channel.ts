@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { Transport } from '@modelcontextprotocol/client';
 import { errnoOf } from '../../base/files.ts';
+import { waitAtMost } from '../../base/wait.ts';
 import { SourcebayError } from '../../contract/errors.ts';
 import { failRequest, handOver, MAX_MESSAGE_BYTES, messageTooLarge } from '../channel.ts';
 import type { Channel, ChannelContext } from '../channel.ts';
@@ -11,9 +12,11 @@ import { childEnvironment } from '../child-environment.ts';
 import type { StdioLaunch } from '../plan.ts';
 import { frame, messageReader } from './framing.ts';
 import { LineSplitter } from './line-splitter.ts';
-import { ProcessTree } from './process-tree.ts';
+import { systemTree, type ProcessTree } from './process-tree.ts';
 
-const GRACE_MS = 1000;
+/** How long a server has to leave by itself once its input is closed. */
+const LEAVE_MS = 500;
+const BROKEN_PIPE_MS = 1000;
 /** How long an exit waits for the last output, which a surviving grandchild can keep open. */
 const DRAIN_MS = 150;
 const MAX_STDERR_LINE = 64 * 1024;
@@ -41,7 +44,7 @@ function exitFailure({ exitCode, signalCode }: ChildProcessWithoutNullStreams): 
       });
 }
 
-/** A server in a process group of its own, spoken to over its stdin and stdout. */
+/** A server that is spoken to over its stdin and stdout. */
 export class StdioChannel implements Channel {
   /** Old servers may exit on an unknown first request or ignore it, while new ones refuse `initialize` politely. */
   readonly dialects = ['legacy', 'modern'] as const;
@@ -50,6 +53,7 @@ export class StdioChannel implements Channel {
   #child?: ChildProcessWithoutNullStreams;
   #tree?: ProcessTree;
   #exited?: Promise<unknown>;
+  #drained?: Promise<unknown>;
   #attached?: Transport;
 
   constructor(launch: StdioLaunch, context: ChannelContext) {
@@ -59,16 +63,24 @@ export class StdioChannel implements Channel {
 
   async start(): Promise<void> {
     const { command, args, cwd, env, environment } = this.#launch;
-    const [{ spawn }, inherited] = await Promise.all([import('cross-spawn'), environment()]);
+    const [{ spawn }, inherited, Tree] = await Promise.all([
+      import('cross-spawn'),
+      environment(),
+      systemTree(),
+    ]);
     this.#context.signal.throwIfAborted();
+    const tree = (this.#tree = new Tree());
     try {
       const child = spawn(command, args, {
         cwd,
-        env: childEnvironment(inherited, env),
-        detached: process.platform !== 'win32',
+        env: childEnvironment(inherited, { ...tree.options.env, ...env }),
+        detached: tree.options.detached,
         windowsHide: true,
       });
-      if (child.pid !== undefined) this.#adopt(child, child.pid);
+      if (child.pid !== undefined) {
+        tree.hold(child.pid);
+        this.#adopt(child);
+      }
       await once(child, 'spawn');
     } catch (error) {
       throw spawnFailure(this.#launch, error);
@@ -80,7 +92,7 @@ export class StdioChannel implements Channel {
       start: async () => undefined,
       send: async (message) => {
         this.#child?.stdin.write(frame(message));
-        this.#tree?.stir();
+        this.#tree?.stir?.();
       },
       close: async () => {
         if (this.#attached !== transport) return;
@@ -94,16 +106,19 @@ export class StdioChannel implements Channel {
   async close(): Promise<void> {
     await this.#attached?.close();
     const child = this.#child;
+    await this.#tree?.end(async () => {
+      child?.stdin.end();
+      if (this.#exited) await waitAtMost(this.#exited, LEAVE_MS);
+    });
     if (!child) return;
-    await this.#tree?.end(GRACE_MS);
-    await this.#exited;
+    await this.#drained;
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   }
 
-  #adopt(child: ChildProcessWithoutNullStreams, pid: number): void {
+  #adopt(child: ChildProcessWithoutNullStreams): void {
     const { log, lost } = this.#context;
     this.#child = child;
-    const tree = (this.#tree = new ProcessTree(child, pid));
+    this.#exited = new Promise((resolve) => child.once('exit', resolve));
     const stdout = messageReader(MAX_MESSAGE_BYTES, {
       message: (message) => this.#attached && handOver(this.#attached, message, this.#context),
       noise: (text) => log('stdout', text),
@@ -113,19 +128,19 @@ export class StdioChannel implements Channel {
     const stderr = new LineSplitter(MAX_STDERR_LINE, { line: toLog, overlong: toLog });
     child.stdout.on('data', (chunk: Buffer) => {
       stdout.push(chunk);
-      tree.stir();
+      this.#tree?.stir?.();
     });
     child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
 
     // A broken pipe is mostly the first sign of an exit, which says more, so that gets time to arrive.
     const broken = (): void => {
       const error = new SourcebayError('CONNECTION_LOST', 'The server closed its input or output.');
-      setTimeout(() => lost(error), GRACE_MS).unref();
+      setTimeout(() => lost(error), BROKEN_PIPE_MS).unref();
     };
     for (const source of [child, child.stdin, child.stdout, child.stderr]) source.on('error', broken);
     child.stdout.on('end', broken);
 
-    this.#exited = new Promise((resolve) => {
+    this.#drained = new Promise((resolve) => {
       child.on('close', resolve).on('exit', () => setTimeout(resolve, DRAIN_MS).unref());
     }).then(() => {
       stdout.flush();

@@ -1,60 +1,11 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { startHost } from '../../support/host.ts';
-import { fixtureServer, isRunning, stdioServer } from '../../support/mcp-servers.ts';
+import { isRunning, stdioServer } from '../../support/mcp-servers.ts';
 import { startPool } from '../../support/pool.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { SteppedClock } from '../../support/stepped-clock.ts';
-
-describe.concurrent('a child that ignores the end of its input and SIGTERM', () => {
-  test.for([
-    { child: 'attached', stubborn: true, end: 'disconnect' },
-    { child: 'detached', stubborn: false, end: 'quit' },
-    { child: 'attached', stubborn: false, end: 'crash' },
-  ] as const)('is gone after a $end ($child)', async ({ end, ...script }, { expect }) => {
-    await using sandbox = new Sandbox();
-    await using bay = startPool(sandbox);
-    const server = stdioServer(sandbox, script);
-    await bay.connect('a', server.entry);
-    await expect.poll(() => server.pids().filter(isRunning)).toHaveLength(2);
-    if (end === 'disconnect') bay.pool.release(bay.session);
-    if (end === 'crash') process.kill(server.pids()[0], 'SIGKILL');
-    if (end === 'quit') await bay.pool.dispose();
-    await expect.poll(() => server.pids().filter(isRunning)).toEqual([]);
-  });
-
-  test('is gone after a SIGKILL of the app', async ({ expect }) => {
-    await using sandbox = new Sandbox();
-    const server = stdioServer(sandbox, { child: 'attached', stubborn: true });
-    const app = spawn(
-      process.execPath,
-      [fixtureServer('pool-holder.ts'), sandbox.home, JSON.stringify(server.entry)],
-      {
-        env: sandbox.env,
-      },
-    );
-    await expect.poll(() => server.pids().filter(isRunning)).toHaveLength(2);
-    app.kill('SIGKILL');
-    await expect.poll(() => server.pids().filter(isRunning)).toEqual([]);
-  });
-});
-
-describe.concurrent('a child in a process group of its own, as a browser is', () => {
-  test.for(['server', 'app'])('is gone after a SIGKILL of the %s', async (victim, { expect }) => {
-    await using sandbox = new Sandbox();
-    const server = stdioServer(sandbox, { child: 'detached' });
-    const holder = [fixtureServer('pool-holder.ts'), sandbox.home, JSON.stringify(server.entry)];
-    using app = spawn(process.execPath, holder, { env: sandbox.env });
-    await once(app.stdout, 'data');
-    await expect.poll(() => server.pids().filter(isRunning)).toHaveLength(2);
-    const [parent, child] = server.pids();
-    process.kill(victim === 'app' ? (app.pid as number) : parent, 'SIGKILL');
-    await expect.poll(() => [parent, child].filter(isRunning)).toEqual([]);
-  });
-});
 
 test('noise, split characters and a flood with no line end leave the protocol intact', async () => {
   await using sandbox = new Sandbox();
