@@ -18,6 +18,9 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
+      - name: Check that servers' processes end on this system
+        if: runner.os != 'Linux'
+        run: npm run test:node -- pool/process-trees pool/windows
       - name: Package
         shell: bash
         env:

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
+import { programFor } from '../base/programs.ts';
 import type { SourceRef } from '../contract/common.ts';
 import type { SignInState } from '../contract/credentials.ts';
 import { messageOf, SourcebayError } from '../contract/errors.ts';
@@ -23,8 +24,12 @@ const OPENERS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
 
 function openBrowser(url: string): void {
   const [command, ...args] = OPENERS[process.platform] ?? ['xdg-open'];
-  const opener = spawn(command, [...args, openableUrl(url)], { stdio: 'ignore', detached: true });
-  opener.on('error', () => tell('No browser could be opened here.')).unref();
+  const program = programFor(command, process.env);
+  const failed = (): void => tell('No browser could be opened here.');
+  if (!program) return failed();
+  spawn(program, [...args, openableUrl(url)], { stdio: 'ignore', detached: true })
+    .on('error', failed)
+    .unref();
 }
 
 /** Waits for the browser to come back, or for its last address to be pasted. */

@@ -8,7 +8,8 @@ import type { ConnectionPlan, StdioLaunch } from '../servers/plan.ts';
 const RUNTIMES =
   /^(node|npx|npm|pnpm|pnpx|yarn|bun|bunx|deno|uv|uvx|python[\d.]*|py|pipx|docker|podman|java|dotnet|dnx|go|ruby|php)$/;
 /** How `env` and the shells report that a script's interpreter, or a wrapped command, is missing. */
-const NOT_INSTALLED = /([\w.-]+)['’"]?: (?:No such file or directory|(?:command )?not found)/g;
+const NOT_INSTALLED =
+  /([\w.-]+)['’"]*(?:: No such file or directory|: (?:command )?not found| is not recognized as an internal)/g;
 const LISTENING = /(?:listening|running|started|serving).{0,30}(?:https?:\/\/|port \d)/i;
 
 const programOf = (command: string): string => path.basename(command).replace(/\.(exe|cmd|bat)$/i, '');

@@ -12,10 +12,16 @@ const INHERITED = new Set(
   ].flatMap((names) => names.split(' ')),
 );
 
+/** Keeps `cmd.exe`, and so every `.cmd` shim, from taking a program from the project in place of the PATH's. */
+const PATH_ONLY = { NoDefaultCurrentDirectoryInExePath: '1' };
+
 /** A short list of the user's variables, and whatever the source declares. */
 export function childEnvironment(user: Environment, declared: Record<string, string>): Environment {
   const spelling = (name: string): string => (process.platform === 'win32' ? name.toUpperCase() : name);
   const inherited = Object.entries(user).filter(([name]) => INHERITED.has(name.toUpperCase()));
-  const entries = [...inherited, ...Object.entries(declared)];
+  const entries = [
+    ...inherited,
+    ...Object.entries({ ...(process.platform === 'win32' && PATH_ONLY), ...declared }),
+  ];
   return Object.fromEntries(entries.map(([name, value]) => [spelling(name), value]));
 }

@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { Transport } from '@modelcontextprotocol/client';
 import { errnoOf } from '../../base/files.ts';
+import { programFor } from '../../base/programs.ts';
 import { waitAtMost } from '../../base/wait.ts';
 import { SourcebayError } from '../../contract/errors.ts';
 import { failRequest, handOver, MAX_MESSAGE_BYTES, messageTooLarge } from '../channel.ts';
@@ -21,13 +22,12 @@ const BROKEN_PIPE_MS = 1000;
 const DRAIN_MS = 150;
 const MAX_STDERR_LINE = 64 * 1024;
 
-function spawnFailure({ command, cwd }: StdioLaunch, cause: unknown): SourcebayError {
+function spawnFailure({ command, cwd }: StdioLaunch, errno?: string, cause?: unknown): SourcebayError {
   // The message reaches status rows, which show no argument, even one typed into the command.
   const program = path.basename(command.trim().replace(/\s.*/s, ' …'));
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     return new SourcebayError('NOT_FOUND', 'The folder that the server should run in does not exist.');
   }
-  const errno = errnoOf(cause);
   if (errno === 'ENOENT' || errno === 'ENOTDIR') {
     return new SourcebayError('COMMAND_NOT_FOUND', `The command "${program}" was not found.`, { cause });
   }
@@ -70,10 +70,13 @@ export class StdioChannel implements Channel {
     ]);
     this.#context.signal.throwIfAborted();
     const tree = (this.#tree = new Tree());
+    const childEnv = childEnvironment(inherited, { ...tree.options.env, ...env });
+    const program = programFor(command, childEnv);
+    if (program === undefined) throw spawnFailure(this.#launch, 'ENOENT');
     try {
-      const child = spawn(command, args, {
+      const child = spawn(program, args, {
         cwd,
-        env: childEnvironment(inherited, { ...tree.options.env, ...env }),
+        env: childEnv,
         detached: tree.options.detached,
         windowsHide: true,
       });
@@ -83,7 +86,7 @@ export class StdioChannel implements Channel {
       }
       await once(child, 'spawn');
     } catch (error) {
-      throw spawnFailure(this.#launch, error);
+      throw spawnFailure(this.#launch, errnoOf(error), error);
     }
   }
 

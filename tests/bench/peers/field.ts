@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { build } from 'rolldown';
 import { nodeBundle } from '../../../scripts/bundles.ts';
-import { signalGroup } from '../../../src/servers/stdio/process-groups.ts';
+import { GuardedGroups } from '../../../src/servers/stdio/reaper.ts';
 import { openSettings } from '../../../src/settings/settings.ts';
 import { extraPackages } from '../../support/extra-packages.ts';
 import { projectRoot, realServer, Sandbox } from '../../support/sandbox.ts';
@@ -85,6 +85,7 @@ export async function enter(
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
   const pid = child.pid as number;
+  const group = new GuardedGroups(pid);
   const exited = once(child, 'exit').then(() => [{ error: 'its process ended' }]);
   async function order<Name extends keyof Orders>(what: Name, ...args: Parameters<Orders[Name]>) {
     child.send([what, ...args]);
@@ -99,7 +100,8 @@ export async function enter(
     async [Symbol.asyncDispose]() {
       await order('close').catch(() => undefined);
       // Its own group, which holds whatever servers a peer has left behind.
-      signalGroup(pid, 'SIGKILL');
+      group.signal('SIGKILL');
+      group.release();
       await exited;
     },
   };
