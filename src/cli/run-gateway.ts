@@ -1,10 +1,9 @@
-import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { ClientPipe } from '../server/gateway/client-pipe.ts';
 import { GatewayTools } from '../server/gateway/gateway-tools.ts';
-import { createGatewayServer } from '../server/gateway/gateway.ts';
+import { createGatewayServer, type GatewayOptions } from '../server/gateway/gateway.ts';
 import { tell } from './output.ts';
 import { withHost } from './with-host.ts';
-
-const MAX_REQUEST_BYTES = 64 * 1024 * 1024;
 
 /** Serves one client, and stops every server when that client goes. */
 export async function runGateway(workspace: string, { search = false }: { search?: boolean }): Promise<void> {
@@ -12,18 +11,13 @@ export async function runGateway(workspace: string, { search = false }: { search
     workspace,
     async ({ core }) => {
       const tools = new GatewayTools(core, workspace);
-      const transport = new StdioServerTransport(process.stdin, process.stdout, {
-        maxBufferSize: MAX_REQUEST_BYTES,
-      });
-      serveStdio(() => createGatewayServer(core, tools, { search, log: tell }), {
+      const transport = new ClientPipe(process.stdin, process.stdout);
+      const options: GatewayOptions = { search, log: tell, called: (server) => (transport.callee = server) };
+      serveStdio(() => createGatewayServer(core, tools, options), {
         transport,
         onerror: (error) => tell(core.redactor.mask(error.message)),
       });
-      const { onclose } = transport;
-      await new Promise<void>((resolve) => {
-        transport.onclose = () => resolve(onclose?.());
-      });
-      process.stdin.destroy();
+      await transport.closed;
     },
     { forCommand: false },
   );

@@ -5,7 +5,9 @@ import { describeSize, saveNewFile } from './session-files.ts';
 
 /** A page of this size stays under the guard's limit in any script. */
 export const PAGE_BYTES = 28_000;
-const SLICE = 2 ** 20;
+const SLICE = 2 ** 19;
+/** In UTF-8, of one UTF-16 unit. */
+const MOST_BYTES_A_UNIT = 3;
 /** Longer than any secret, so that one which lies across two slices is still masked. */
 const OVERLAP = 2 ** 14;
 const PREVIEW_HEAD = 2400;
@@ -26,15 +28,20 @@ export const spillFolder = (sessionFolder: string): string => path.join(sessionF
 
 const unmasked = (text: string): string => text;
 
-/** Encodes a slice at a time, so that the event loop turns between writes however long the text is. */
+/**
+ * Encodes a slice at a time, so that the event loop turns between writes however long the text is. Each is
+ * overwritten by the next, since fresh memory costs more than the encoding.
+ */
 function* encoded(text: string, mask = unmasked, count: (bytes: number) => void): Generator<Buffer> {
   let held = '';
+  let room = Buffer.alloc(0);
   for (let at = 0; at < text.length; at += SLICE) {
     const slice = mask(held + text.slice(at, at + SLICE));
     let end = at + SLICE < text.length ? Math.max(0, slice.length - OVERLAP) : slice.length;
     if ((slice.codePointAt(end - 1) ?? 0) > 0xffff) end--;
     held = slice.slice(end);
-    const bytes = Buffer.from(slice.slice(0, end));
+    if (room.length < end * MOST_BYTES_A_UNIT) room = Buffer.allocUnsafe((end + OVERLAP) * MOST_BYTES_A_UNIT);
+    const bytes = room.subarray(0, room.write(slice.slice(0, end)));
     count(bytes.length);
     yield bytes;
   }

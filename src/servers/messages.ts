@@ -5,7 +5,8 @@ export function parseMessages(text: string): JSONRPCMessage[] | undefined {
   // Failing to parse is slow, and a server can print a great many lines.
   if (!/^\s*[[{]/.test(text)) return undefined;
   try {
-    const values = [JSON.parse(text)].flat();
+    const parsed = JSON.parse(text);
+    const values = Array.isArray(parsed) ? parsed : [parsed];
     return values.length > 0 && values.every((value) => value?.jsonrpc === '2.0') ? values : undefined;
   } catch {
     return undefined;

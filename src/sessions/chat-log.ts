@@ -1,3 +1,4 @@
+import { existsSync, fstatSync, readSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import path from 'node:path';
 import { makePrivateFolder, notWritable } from '../base/files.ts';
@@ -100,11 +101,12 @@ export class ChatLog {
 
   async #write(text: string): Promise<void> {
     try {
-      await makePrivateFolder(path.dirname(this.file));
+      if (!existsSync(this.file)) await makePrivateFolder(path.dirname(this.file));
       await using handle = await open(this.file, 'a+', 0o600);
-      const { size } = await handle.stat();
+      // A step of a chat waits for three of these writes, and handing so small a read to a thread costs more than it.
+      const { size } = fstatSync(handle.fd);
       const last = Buffer.of(NEWLINE);
-      if (size > 0) await handle.read(last, 0, 1, size - 1);
+      if (size > 0) readSync(handle.fd, last, 0, 1, size - 1);
       // A line that a crash tore must not take the next one with it.
       await handle.appendFile(last[0] === NEWLINE ? text : `\n${text}`);
       await handle.datasync();

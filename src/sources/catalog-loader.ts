@@ -50,6 +50,11 @@ export class CatalogLoader {
     return this.#catalog;
   }
 
+  /** Without a look at the files. While they are watched, it is less than half a second behind. */
+  lastSeen(): Catalog {
+    return this.#catalog ?? this.load();
+  }
+
   watch(onChange: () => void): Undo {
     const look = (): Catalog | undefined => {
       try {

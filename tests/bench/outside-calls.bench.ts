@@ -50,7 +50,7 @@ async function smallCalls({ home }: Scene, rounds: number): Promise<Finding> {
     'no gateway': await echoes(stdio(everything.args), 'echo'),
   };
   await interleave(3, contenders);
-  const figures = await interleave(rounds, contenders, 6);
+  const figures = await interleave(4 * rounds, contenders, 12);
   return {
     topic: 'calls',
     through: 'gateway',

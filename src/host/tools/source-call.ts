@@ -6,6 +6,7 @@ import { admit } from '../../policy/admission.ts';
 import { disabledByProject } from '../../policy/gate.ts';
 import type { CallOptions, RawResult } from '../../pool/types.ts';
 import { guardResult, type GuardOptions } from '../../results/guard.ts';
+import type { Catalog } from '../../sources/model.ts';
 import type { HostCore } from '../core.ts';
 import type { Questions } from '../questions.ts';
 import type { SessionSources } from '../sources/session-sources.ts';
@@ -26,9 +27,9 @@ export function askingInSession(
 }
 
 /** A revocation counts at once, also for a tool that was offered a moment ago. */
-export function assertCallable(session: SessionSources, tool: SourceTool): void {
+export function assertCallable(session: SessionSources, tool: SourceTool, catalog?: Catalog): void {
   const { source, tool: name } = tool.proxy;
-  const declared = session.workspace.find(source);
+  const declared = session.workspace.find(source, undefined, catalog);
   const policy = session.workspace.policy();
   if (admit(declared, policy, session.selection).verdict !== 'run') {
     throw new SourcebayError(
@@ -71,9 +72,10 @@ export async function callSourceTool(
   tool: SourceTool,
   input: Record<string, unknown>,
   options: CallOptions,
+  catalog?: Catalog,
 ): Promise<RawResult> {
   const { source, tool: subject } = tool.proxy;
-  assertCallable(session, tool);
+  assertCallable(session, tool, catalog);
   const startedAt = core.clock.now();
   let outcome: 'ok' | 'error' = 'error';
   try {

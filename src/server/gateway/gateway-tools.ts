@@ -105,7 +105,9 @@ export class GatewayTools {
         `This call would ${what}, which needs approval in Sourcebay itself.`,
       );
     }
-    return callSourceTool(this.#core, this.#session, tool, input, options);
+    // Trust and switches are read for each call all the same.
+    const catalog = this.#session.workspace.loader.lastSeen();
+    return callSourceTool(this.#core, this.#session, tool, input, options, catalog);
   }
 
   #differsFromList(tools: SourceTool[]): boolean {

@@ -24,6 +24,7 @@ const NOTICE_DELAY_MS = 50;
 export interface GatewayOptions {
   search: boolean;
   log(line: string): void;
+  called(server: Server): void;
 }
 
 /** Calls `announce` when a client should list again. */
@@ -51,7 +52,7 @@ function watchList(core: HostCore, tools: GatewayTools, announce: () => void): U
 export function createGatewayServer(
   core: HostCore,
   tools: GatewayTools,
-  { search, log }: GatewayOptions,
+  { search, log, called }: GatewayOptions,
 ): Server {
   const server = new Server(
     { name: manifest.name, version: manifest.version },
@@ -104,6 +105,7 @@ export function createGatewayServer(
   }
 
   server.setRequestHandler('tools/call', async ({ params }, context) => {
+    called(server);
     const turn = await forward(params.name, params.arguments ?? {}, context);
     return isInputRequiredResult(turn)
       ? turn

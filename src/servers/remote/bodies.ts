@@ -1,6 +1,7 @@
 import { createParser, type ParserCallbacks } from 'eventsource-parser';
 import type { StreamedReply } from '../../net/replies.ts';
 import { MAX_MESSAGE_BYTES, messageTooLarge } from '../channel.ts';
+import { GatheredBytes } from '../gathered-bytes.ts';
 
 export const EVENT_STREAM = 'text/event-stream';
 
@@ -9,13 +10,12 @@ export function isEventStream({ headers }: StreamedReply): boolean {
 }
 
 export async function readWhole({ stream }: StreamedReply): Promise<string> {
-  const chunks: Buffer[] = [];
-  let length = 0;
+  const body = new GatheredBytes(MAX_MESSAGE_BYTES);
   for await (const chunk of stream) {
-    if ((length += chunk.length) > MAX_MESSAGE_BYTES) throw messageTooLarge();
-    chunks.push(chunk);
+    if (body.length + chunk.length > MAX_MESSAGE_BYTES) throw messageTooLarge();
+    body.add(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks, length));
+  return body.take((bytes) => new TextDecoder().decode(bytes));
 }
 
 /** Runs until the stream ends. */

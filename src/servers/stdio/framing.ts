@@ -3,14 +3,14 @@ import { parseMessages } from '../messages.ts';
 import { LineSplitter } from './line-splitter.ts';
 
 const MESSAGE_START = /\{\s*"(?:jsonrpc|id|method|result|error)"\s*:/;
-const LEADING_ID = /^\{\s*(?:"jsonrpc"\s*:\s*"2\.0"\s*,\s*)?"id"\s*:\s*(\d+)/;
-const TRAILING_ID = /"id"\s*:\s*(\d+)\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?\}\s*$/;
+const LEADING_ID = /^\{\s*(?:"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*,\s*)*"id"\s*:\s*(\d+|"[\w.:-]*")/;
+const TRAILING_ID = /"id"\s*:\s*(\d+|"[\w.:-]*")\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?\}\s*$/;
 
 export interface FrameHandlers {
   message(message: JSONRPCMessage): void;
   noise(text: string): void;
-  /** The reply to this request was over the limit. */
-  dropped(id: number): void;
+  /** The message with this id was over the limit. */
+  dropped(id: number | string): void;
 }
 
 /** Node's readline, which many servers read with, also ends a line at these two separators. */
@@ -33,7 +33,7 @@ export function messageReader(limit: number, handlers: FrameHandlers): LineSplit
   function overlong(head: string, tail: string): void {
     const id = (LEADING_ID.exec(head) ?? TRAILING_ID.exec(tail))?.[1];
     if (id === undefined) handlers.noise(head);
-    else handlers.dropped(Number(id));
+    else handlers.dropped(id.startsWith('"') ? id.slice(1, -1) : Number(id));
   }
 
   return new LineSplitter(limit, { line, overlong });

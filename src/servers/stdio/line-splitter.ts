@@ -1,7 +1,7 @@
+import { GatheredBytes } from '../gathered-bytes.ts';
+
 const NEWLINE = 0x0a;
 const KEPT_BYTES = 16 * 1024;
-/** Enough to hold a message's closing fields, however finely they were cut. */
-const TAIL_PARTS = 64;
 
 export interface LineHandlers {
   line(text: string): void;
@@ -13,13 +13,13 @@ export interface LineHandlers {
 export class LineSplitter {
   readonly #limit: number;
   readonly #handlers: LineHandlers;
-  #parts: Buffer[] = [];
-  #length = 0;
-  #head?: string;
+  readonly #line: GatheredBytes;
+  #overlong?: { head: string; tail: Buffer };
 
   constructor(limit: number, handlers: LineHandlers) {
     this.#limit = limit;
     this.#handlers = handlers;
+    this.#line = new GatheredBytes(limit);
   }
 
   push(chunk: Buffer): void {
@@ -34,20 +34,18 @@ export class LineSplitter {
 
   /** Ends the current line. */
   flush(): void {
-    const [parts, head] = [this.#parts, this.#head];
-    this.#parts = [];
-    this.#length = 0;
-    this.#head = undefined;
-    const text = (parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts)).toString();
-    if (head !== undefined) this.#handlers.overlong(head, text);
-    else if (text) this.#handlers.line(text);
+    const overlong = this.#overlong;
+    this.#overlong = undefined;
+    if (overlong) this.#handlers.overlong(overlong.head, overlong.tail.toString());
+    else if (this.#line.length > 0) this.#handlers.line(this.#line.take(String));
   }
 
   #add(part: Buffer): void {
-    this.#parts.push(part);
-    this.#length += part.length;
-    if (this.#length <= this.#limit) return;
-    this.#head ??= Buffer.concat(this.#parts, Math.min(KEPT_BYTES, this.#length)).toString();
-    this.#parts = [Buffer.concat(this.#parts.slice(-TAIL_PARTS)).subarray(-KEPT_BYTES)];
+    if (!this.#overlong && this.#line.length + part.length <= this.#limit) return this.#line.add(part);
+    const overlong = (this.#overlong ??= this.#line.take((bytes) => ({
+      head: Buffer.concat([bytes, part], Math.min(KEPT_BYTES, bytes.length + part.length)).toString(),
+      tail: Buffer.from(bytes.subarray(-KEPT_BYTES)),
+    })));
+    overlong.tail = Buffer.concat([overlong.tail, part]).subarray(-KEPT_BYTES);
   }
 }

@@ -76,6 +76,34 @@ describe.each(GENERATIONS)('a client of the %s generation', (generation) => {
     await gateway.client.close();
     await expect.poll(() => server.pids().filter(isRunning)).toEqual([]);
   });
+
+  test('is refused a malformed or oversized call, and the next one works', async () => {
+    await using sandbox = new Sandbox();
+    const server = stdioServer(sandbox);
+    await declareAndTrust(sandbox, { lab: server.entry });
+    await using gateway = await connectToGateway(sandbox, generation);
+    expect(await gateway.say('lab__echo', { text: 'first' })).toBe('first');
+    await expect(gateway.call('lab__echo', 'no object')).rejects.toThrow('Invalid tools/call request');
+    await expect(gateway.call('lab__echo', { text: 'x'.repeat(64 * 2 ** 20) })).rejects.toThrow(
+      '64 MiB at most',
+    );
+    const long = '你好 🌊'.repeat(100_000);
+    expect(await gateway.say('lab__echo', { text: long })).toBe(long);
+    expect(server.received('tools/call')).toHaveLength(2);
+  });
+});
+
+test("a tool that the project comes to exclude is refused without the client's listing again", async () => {
+  await using sandbox = new Sandbox();
+  const lab = stdioServer(sandbox).entry;
+  const declare = (excludeTools: string[]) =>
+    sandbox.write({ '.gemini/settings.json': { mcpServers: { lab: { ...lab, excludeTools } } } });
+  declare([]);
+  await declareAndTrust(sandbox, {});
+  await using gateway = await connectToGateway(sandbox, 'initialize');
+  expect(await gateway.say('lab__echo', { text: 'allowed' })).toBe('allowed');
+  declare(['echo']);
+  await expect.poll(() => gateway.say('lab__echo')).toContain('TOOL_DENIED');
 });
 
 test('trust, filters and the vault apply, and a source that hangs hides no other', async () => {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { messageReader } from '../../../src/servers/stdio/framing.ts';
 
 function read(bytes: Buffer, cuts: number[], limit = 1_000_000) {
-  const seen = { messages: [] as unknown[], noise: [] as string[], dropped: [] as number[] };
+  const seen = { messages: [] as unknown[], noise: [] as string[], dropped: [] as unknown[] };
   const reader = messageReader(limit, {
     message: (message) => seen.messages.push(message),
     noise: (text) => seen.noise.push(text),
@@ -68,4 +68,35 @@ test('a reply past the limit fails its own request, wherever it puts the id', as
     }),
     { seed: 3, numRuns: 200 },
   );
+});
+
+test('long messages arrive whole up to the limit, one after another', async () => {
+  const lengths = fc.array(fc.integer({ min: 20_000, max: 130_000 }), { minLength: 1, maxLength: 3 });
+  await fc.assert(
+    fc.property(lengths, cuts, (lengths, cuts) => {
+      const messages = lengths.map((length, id) => ({
+        jsonrpc: '2.0',
+        id,
+        result: `${id}é海🌊`.repeat(length),
+      }));
+      const lines = messages.map((message) => JSON.stringify(message));
+      const fits = (id: number) => Buffer.byteLength(lines[id]) <= 1_000_000;
+      expect(read(Buffer.from(lines.join('\n')), cuts)).toEqual({
+        messages: messages.filter(({ id }) => fits(id)),
+        noise: [],
+        dropped: messages.map(({ id }) => id).filter((id) => !fits(id)),
+      });
+    }),
+    { seed: 3, numRuns: 30 },
+  );
+});
+
+test('a request past the limit is known by its id, which may be text', () => {
+  const request = {
+    jsonrpc: '2.0',
+    method: 'tools/call',
+    id: 'call-1',
+    params: { text: 'x'.repeat(50_000) },
+  };
+  expect(read(Buffer.from(JSON.stringify(request)), [], 20_000).dropped).toEqual(['call-1']);
 });
