@@ -1,3 +1,4 @@
+import { NO_LONGER_NEEDED } from '../base/abort.ts';
 import type { Clock } from '../base/clock.ts';
 import type { Redactor } from '../base/redaction.ts';
 import type { TestStep } from '../contract/diagnosis.ts';
@@ -111,7 +112,7 @@ export class Attempt {
       starting.throwIfAborted();
       await this.#connect().finally(disarm);
     } finally {
-      started.abort();
+      started.abort(NO_LONGER_NEEDED);
     }
   }
 

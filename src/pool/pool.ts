@@ -189,10 +189,10 @@ export class McpClientPool {
   async dispose(): Promise<void> {
     for (const { owner } of this.#owners.values()) this.release(owner);
     this.#disposed = true;
-    await Promise.all(
-      this.#supervisors.values().map((supervisor) => until(supervisor, () => !supervisor.closing)),
-    );
-    await this.#services.saved.flush();
+    await Promise.all([
+      ...this.#supervisors.values().map((supervisor) => until(supervisor, () => !supervisor.closing)),
+      this.#services.saved.flush(),
+    ]);
   }
 
   #held(owner: SessionRef): ReadonlyMap<string, Supervisor> {

@@ -9,7 +9,7 @@ import { openGateway } from './interfaces/gateway.ts';
 import { epoch, lightServers, openScene, type Scene } from './interfaces/scene.ts';
 
 const HANGING = 'everything0';
-const MESSAGES_A_ROUND = 8;
+const MESSAGES_A_ROUND = 16;
 const TYPING_MS = 30;
 
 /** Starts the source that hangs. A command would start it only to call it. */
@@ -66,7 +66,7 @@ export default (async ({ scale, rounds }) => {
       'with none': await sender(stack, through, bare),
     };
     await interleave(1, contenders);
-    const figures = await interleave(rounds * MESSAGES_A_ROUND, contenders, 7);
+    const figures = await interleave(rounds * MESSAGES_A_ROUND, contenders, 20);
     const what = 'Known sources with one hanging, against none';
     findings.push({ through, what, atMost: 1.2, ...ratio(figures, 'with sources', 'with none') });
   }

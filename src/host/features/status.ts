@@ -1,11 +1,15 @@
 import { waitAtMost } from '../../base/wait.ts';
 import type { statusMethods } from '../../contract/status.ts';
 import type { Feature, HostCore } from '../core.ts';
+import { loadClientCode } from '../sources/client-code.ts';
 import type { SessionEntry } from '../sources/session-sources.ts';
 import { StatusPublisher } from '../sources/status-publisher.ts';
 
 /** After this the rows are shown, with those that wait for a shell profile or a keychain as pending. */
 const FIRST_STATUS_WAIT_MS = 500;
+
+/** By then the page has what it asked for at its start. */
+const IDLE_MS = 400;
 
 const nameOf = ({ source }: SessionEntry): string => source.name;
 
@@ -28,6 +32,9 @@ export function statusFeature({ sources, pool, clock, emit }: HostCore): Feature
         await waitAtMost(loaded, FIRST_STATUS_WAIT_MS);
         sources.tidy();
         pool.touch(session.ref);
+        const declared = session.workspace.catalog().sources;
+        // A connect would report the same failure.
+        setTimeout(() => loadClientCode(declared).catch(() => undefined), IDLE_MS).unref();
         return publisher.current(session);
       },
       'status.get': (input) => publisher.current(sources.session(input)),

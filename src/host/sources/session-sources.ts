@@ -152,6 +152,10 @@ export class SessionSources {
     if (this.#loaded.shed(others)) this.enforce();
   }
 
+  isStartingAny(): boolean {
+    return this.#loaded.keys().some((name) => this.#services.pool.view(this.ref, name)?.state === 'pending');
+  }
+
   holdsAny(): boolean {
     return this.#loaded.size > 0;
   }

@@ -6,6 +6,8 @@ import type { SessionSources } from './session-sources.ts';
 
 /** Changes that come in a burst, as when many servers start, make one push. */
 const GATHER_MS = 15;
+/** The least time between pushes while servers are starting, which need the cores more than the page does. */
+const STARTING_PACE_MS = 250;
 
 /** Pushes the status of the sessions that clients are showing, and only when it really changed. */
 export class StatusPublisher {
@@ -14,6 +16,7 @@ export class StatusPublisher {
   readonly #sources: SourceRegistry;
   readonly #last = new WeakMap<SessionSources, { text: string; status: SessionStatus }>();
   readonly #scheduled = new Map<string, Undo>();
+  readonly #refreshedAt = new WeakMap<SessionSources, number>();
 
   constructor(sources: SourceRegistry, clock: Clock, push: (status: SessionStatus) => void) {
     this.#sources = sources;
@@ -51,6 +54,13 @@ export class StatusPublisher {
   #refresh(workspace: string): void {
     this.#scheduled.delete(workspace);
     for (const session of this.#viewed(workspace)) {
+      const now = this.#clock.now();
+      const justRefreshed = Math.abs(now - (this.#refreshedAt.get(session) ?? -Infinity)) < STARTING_PACE_MS;
+      if (justRefreshed && session.isStartingAny()) {
+        this.refreshSoon(workspace);
+        continue;
+      }
+      this.#refreshedAt.set(session, now);
       try {
         // A client whose first request failed is still waiting for a status.
         if (this.#last.has(session)) this.current(session);

@@ -1,5 +1,6 @@
 import type { JSONRPCMessage, Transport, TransportSendOptions } from '@modelcontextprotocol/client';
 import { setMaxListeners } from 'node:events';
+import { NO_LONGER_NEEDED } from '../../base/abort.ts';
 import type { SourcebayError } from '../../contract/errors.ts';
 import type { StreamedReply } from '../../net/replies.ts';
 import { handOver, type ChannelContext } from '../channel.ts';
@@ -52,7 +53,7 @@ export abstract class HttpTransport implements Transport {
 
   async close(): Promise<void> {
     if (this.closed.aborted) return;
-    this.#closing.abort();
+    this.#closing.abort(NO_LONGER_NEEDED);
     this.onclose?.();
   }
 

@@ -21,6 +21,20 @@ export function pageSteps() {
     return performance.now();
   }
 
+  /** The frame after the next change. Asking for every frame would keep the page busy while servers need the cores. */
+  function changedFrame() {
+    return new Promise((resolve) => {
+      const observer = new MutationObserver(() => done());
+      const timer = setTimeout(() => done(), 1000);
+      function done() {
+        observer.disconnect();
+        clearTimeout(timer);
+        requestAnimationFrame(resolve);
+      }
+      observer.observe(document, { subtree: true, childList: true, characterData: true });
+    });
+  }
+
   /** The longest that the main thread stood still during `work`: a timer that cannot run marks a task's length. */
   async function longestStall(work: () => Promise<unknown>) {
     let [last, longest] = [performance.now(), 0];
@@ -35,9 +49,10 @@ export function pageSteps() {
   return {
     /** Since the page began to load: when one could type, and when the chip had this many usable sources. */
     async ready(sources: number) {
+      const counted = () => usableSources() >= sources;
       const [composer, chip] = await Promise.all([
         until(() => document.activeElement?.matches('textarea:enabled')),
-        until(() => usableSources() >= sources),
+        until(counted, () => (counted() ? new Promise(requestAnimationFrame) : changedFrame())),
       ]);
       return { origin: performance.timeOrigin, composer, chip };
     },
