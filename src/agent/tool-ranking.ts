@@ -20,6 +20,10 @@ const SOURCE_BEST_WEIGHT = 0.3;
 const SOURCE_PADDING = 3;
 /** How much a tool loses for each better one that matched the same terms, to leave room for other readings. */
 const SAMENESS_PENALTY = 0.08;
+/** The same for each better one of its source, times that source's share of all tools: a large API matches anything. */
+const CROWDING_PENALTY = 0.05;
+/** How surely a request that speaks of several things, and changes none, means "list". */
+const PLURAL_TRUST = 0.8;
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 const bestFirst = (left: { score: number }, right: { score: number }): number => right.score - left.score;
@@ -54,17 +58,19 @@ function actionFit({ action }: Entry, asked: Map<Action, number>): number {
 
 class Ranking {
   readonly #sources: Map<string, ProxyTool[]>;
+  readonly #size: number;
   readonly #index: TermIndex;
   readonly #reader: Reader;
 
   constructor(tools: readonly ProxyTool[]) {
+    this.#size = tools.length;
     this.#sources = Map.groupBy(tools, ({ source }) => source);
     this.#index = new TermIndex([...this.#sources.values()].flatMap(entriesOf));
     this.#reader = new Reader(this.#index.postings);
   }
 
   rank(query: string): ProxyTool[] {
-    const { clues, terms } = readRequest(query);
+    const { clues, terms, speaksOfMany } = readRequest(query);
     const next = new Map(terms.map((term, at) => [term, terms[at + 1]]));
     const meant = new Map<string, number>();
     const actions = new Map<Action, number>();
@@ -77,8 +83,12 @@ class Ranking {
       }
       return this.#index.matches(clue, readings);
     });
+    const changes = actions.entries().some(([action, trust]) => action !== 'read' && trust > 0.5);
+    if (speaksOfMany && !changes) raise(meant, 'list', PLURAL_TRUST);
     const sourceScores = this.#sourceScores(matches);
-    const seen = new Map<string, number>();
+    const [seen, crowds] = [new Map<string, number>(), new Map<string, number>()];
+    const crowding = ({ source }: ProxyTool): number =>
+      Math.min(1, add(crowds, source, (CROWDING_PENALTY * this.#sizeOf(source)) / this.#size));
     return [...Map.groupBy(matches.flat(), ({ entry }) => entry)]
       .map(([entry, found]) => {
         const own = sum(found.map(({ score }) => score)) * wordingFit(entry, meant, next);
@@ -88,7 +98,13 @@ class Ranking {
       .sort(bestFirst)
       .map(({ tool, score, terms }) => ({ tool, score: score / (1 + add(seen, terms, SAMENESS_PENALTY)) }))
       .sort(bestFirst)
+      .map(({ tool, score }) => ({ tool, score: score / (1 + crowding(tool)) }))
+      .sort(bestFirst)
       .map(({ tool }) => tool);
+  }
+
+  #sizeOf(source: string): number {
+    return this.#sources.get(source)?.length ?? 0;
   }
 
   /** How much each source is about the request. */
@@ -97,7 +113,7 @@ class Ranking {
     for (const matches of matchesByClue) {
       for (const [source, found] of Map.groupBy(matches, ({ entry }) => entry.tool.source)) {
         const scores = found.map(({ score }) => score);
-        const average = sum(scores) / ((this.#sources.get(source)?.length ?? 0) + SOURCE_PADDING);
+        const average = sum(scores) / (this.#sizeOf(source) + SOURCE_PADDING);
         const best = scores.reduce((left, right) => Math.max(left, right));
         add(totals, source, SOURCE_AVERAGE_WEIGHT * average + SOURCE_BEST_WEIGHT * best);
       }

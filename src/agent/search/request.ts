@@ -40,9 +40,10 @@ const PARTICLES = new Set(
 );
 const PHRASE_LENGTHS = [2, 3, 4];
 const LEADING_WORDS = 2;
+const PLURAL = /\b(all|every)\b|[a-z]{2}[^su\W]s\b/i;
 
 /** The distinct clues of a request, and its terms in order. */
-export function readRequest(request: string): { clues: Clue[]; terms: string[] } {
+export function readRequest(request: string): { clues: Clue[]; terms: string[]; speaksOfMany: boolean } {
   const words = wordsOf(
     REWRITES.reduce(
       (text, [shape, plain]) => text.replace(shape, plain),
@@ -70,6 +71,7 @@ export function readRequest(request: string): { clues: Clue[]; terms: string[] }
   }
   return {
     clues: [...clues.values()],
+    speaksOfMany: PLURAL.test(request.slice(0, LONGEST_TEXT)),
     terms: words.filter(({ isFiller }) => !isFiller).map(({ term }) => term),
   };
 }

@@ -142,3 +142,9 @@ test('any request gives each tool at most once, and an exact name gives its tool
     { seed: 1 },
   );
 });
+
+test('several things, with no verb, ask for their list', () => {
+  const shop = ['update', 'list'].map((verb) => toolOf('shop', `${verb}_order`, `${verb} order`));
+  expect(rankTools(shop, 'all orders')[0].tool).toBe('list_order');
+  expect(rankTools(shop, 'update all orders')[0].tool).toBe('update_order');
+});
