@@ -4,6 +4,7 @@ import { type Failure, toFailure } from '../../src/contract/errors.ts';
 import type { WorkspaceView } from '../../src/contract/workspaces.ts';
 import { desktop, host } from '../bridge/index.ts';
 import { toastError } from '../ui/Toast.tsx';
+import { randomId } from '../ui/random-id.ts';
 
 export const SETTINGS_PAGES = ['general', 'models', 'sources', 'security', 'host', 'presets'] as const;
 export type SettingsPageName = (typeof SETTINGS_PAGES)[number];
@@ -52,15 +53,9 @@ export function uncoverChat(): void {
   if (narrow.matches) useNavigation.setState({ sidebar: false });
 }
 
-/** `crypto.randomUUID` is missing from a page served over plain HTTP, as a headless host on a LAN may be. */
-const newSessionId = (): string =>
-  'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, () =>
-    (Number(crypto.getRandomValues(new Uint8Array(1))[0]) % 16).toString(16),
-  );
-
 export function startChat(workspace = useNavigation.getState().workspace): void {
   if (workspace)
-    show({ workspace, session: { workspace: workspace.workspace, sessionId: newSessionId() }, isNew: true });
+    show({ workspace, session: { workspace: workspace.workspace, sessionId: randomId() }, isNew: true });
 }
 
 export async function openChat(

@@ -1,11 +1,12 @@
 import { Play, SquareTerminal } from 'lucide-react';
-import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { SessionRef } from '../../src/contract/common.ts';
-import type { ToolResult } from '../../src/contract/tool-result.ts';
+import type { ToolProgress, ToolResult } from '../../src/contract/tool-result.ts';
 import type { ToolView } from '../../src/contract/tools.ts';
-import { useAction } from '../app/host-hooks.ts';
+import { onHostEvent, useAction } from '../app/host-hooks.ts';
 import { host } from '../bridge/index.ts';
+import { CallProgress } from '../chat/CallProgress.tsx';
 import PendingQuestions from '../chat/PendingQuestions.tsx';
 import { ToolResultView } from '../chat/ToolResultView.tsx';
 import { FilterInput, NoMatch } from '../chip/FilterInput.tsx';
@@ -18,6 +19,7 @@ import { EmptyState } from '../ui/EmptyState.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { Row, Stack } from '../ui/Layout.tsx';
 import { FailureNotice, Notice } from '../ui/Notice.tsx';
+import { randomId } from '../ui/random-id.ts';
 import { SchemaForm } from '../ui/SchemaForm.tsx';
 import { Loading } from '../ui/Spinner.tsx';
 import styles from './ToolConsole.module.css';
@@ -84,10 +86,20 @@ function ToolCall({ session, tool }: { session: SessionRef; tool: ToolView }): R
   const callId = useRef('');
   const runButton = useRef<HTMLButtonElement>(null);
   const [outcome, setOutcome] = useState<{ result: ToolResult; ms: number }>();
+  const [progress, setProgress] = useState<ToolProgress>();
+  useEffect(
+    () =>
+      onHostEvent(
+        'tools.progressed',
+        ({ callId: id, ...latest }) => id === callId.current && setProgress(latest),
+      ),
+    [],
+  );
   const call = useAction(async (values: Record<string, unknown>) => {
     setOutcome(undefined);
+    setProgress(undefined);
     const start = performance.now();
-    callId.current = crypto.getRandomValues(new Uint32Array(4)).join('-');
+    callId.current = randomId();
     const result = await host.request('tools.call', {
       ...session,
       name: tool.name,
@@ -116,6 +128,7 @@ function ToolCall({ session, tool }: { session: SessionRef; tool: ToolView }): R
           <small className="muted">{t('console.real')}</small>
         </Row>
       </SchemaForm>
+      {call.busy && progress && <CallProgress {...progress} />}
       {call.busy && <PendingQuestions session={session} />}
       {call.failure?.code === 'CANCELLED' ? (
         <Notice>{t('console.cancelled')}</Notice>

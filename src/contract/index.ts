@@ -11,7 +11,7 @@ import { pendingEvents, pendingMethods } from './pending.ts';
 import { presetEvents, presetMethods } from './presets.ts';
 import { serverFeatureEvents, serverFeatureMethods } from './server-features.ts';
 import { statusEvents, statusMethods } from './status.ts';
-import { toolMethods } from './tools.ts';
+import { toolEvents, toolMethods } from './tools.ts';
 import { trustMethods } from './trust.ts';
 import { workspaceEvents, workspaceMethods } from './workspaces.ts';
 
@@ -36,6 +36,7 @@ export const methods = {
 export const events = {
   ...workspaceEvents,
   ...statusEvents,
+  ...toolEvents,
   ...pendingEvents,
   ...chatEvents,
   ...modelEvents,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { jsonObject, method, noOutput, sessionRef, sessionSourceRef, workspaceRef } from './common.ts';
-import { toolResult } from './tool-result.ts';
+import { toolProgress, toolResult } from './tool-result.ts';
 
 export const toolView = z.object({
   /** The name that models and the command line use. */
@@ -49,4 +49,9 @@ export const toolMethods = {
   'tools.cancel': method(z.object({ callId: z.string() }), noOutput),
   /** Newest first. */
   'activity.list': method(workspaceRef.extend({ source: z.string().optional() }), z.array(activityEntry)),
+};
+
+export const toolEvents = {
+  /** Of a `tools.call`, by the id that it was given. */
+  'tools.progressed': toolProgress.extend({ callId: z.string() }),
 };

@@ -122,11 +122,9 @@ test('the console calls a tool with no model, and the Sources page accounts for 
   await inspect('sources-page-activity');
 });
 
-test('a call in the console can be cancelled, and the server is told', async () => {
-  const { sandbox, write, page, modal, edit, tab, tabTo, row, openPanel, inspect } = await open(
-    {},
-    { trusted: true },
-  );
+test('a call in the console shows its progress and can be cancelled, and the server is told', async () => {
+  const { sandbox, write, page, app, workspace, modal, edit, tab, tabTo, row, openPanel, inspect } =
+    await open({}, { trusted: true });
   const server = stdioServer(sandbox);
   write({ '.mcp.json': { mcpServers: { slow: server.entry } } });
   await openPanel();
@@ -136,9 +134,19 @@ test('a call in the console can be cancelled, and the server is told', async () 
   await button(modal, 'hold').click();
   await button(modal, 'Run').click();
   await expect.poll(() => server.received('tools/call')).toHaveLength(1);
+  const nudge = {
+    workspace,
+    sessionId: crypto.randomUUID(),
+    name: 'mcp__slow__progress',
+    arguments: {},
+  };
+  expect(await app.request('tools.call', nudge)).toMatchObject({ isError: false });
+  await expect(modal.getByText('working')).toBeVisible();
+  await inspect('console-progress');
   await tabTo(button(modal, 'Cancel'));
   await page.keyboard.press('Enter');
   await expect(modal).toContainText('Cancelled.');
+  await expect(modal.getByText('working')).toBeHidden();
   await expect(button(modal, 'Run')).toBeFocused();
   await expect.poll(() => server.received('notifications/cancelled')).toHaveLength(1);
   await inspect('console-cancelled');

@@ -20,6 +20,7 @@ import { ArgumentList } from '../ArgumentList.tsx';
 import { StoredPicture } from '../Picture.tsx';
 import { SessionSourceIcon } from '../SessionSourceIcon.tsx';
 import { ToolResultView } from '../ToolResultView.tsx';
+import { CallProgress } from '../CallProgress.tsx';
 import styles from './ToolCard.module.css';
 
 const PREVIEW_LENGTH = 160;
@@ -72,17 +73,7 @@ export function ToolCard({ item }: { item: ToolItem }): ReactNode {
         </span>
         <ChevronRight className={styles.chevron} />
       </Collapsible.Trigger>
-      {state === 'running' && progress && (
-        <div className={styles.progress}>
-          {progress.total !== undefined && (
-            <progress aria-label={t('tool.progress')} value={progress.progress} max={progress.total} />
-          )}
-          <span className="truncate">
-            {progress.message ??
-              [progress.progress, progress.total].filter((count) => count !== undefined).join(' / ')}
-          </span>
-        </div>
-      )}
+      {state === 'running' && progress && <CallProgress {...progress} className={styles.progress} />}
       {state === 'error' && texts[0] && (
         <p className={clsx(styles.reason, 'truncate')}>{texts[0].text.slice(0, REASON_LENGTH)}</p>
       )}

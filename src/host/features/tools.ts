@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { SourcebayError } from '../../contract/errors.ts';
+import type { ToolProgress } from '../../contract/tool-result.ts';
 import type { toolMethods } from '../../contract/tools.ts';
 import { disabledByProject } from '../../policy/gate.ts';
 import { cancelled } from '../../pool/call.ts';
@@ -72,12 +73,16 @@ export function toolFeature(core: HostCore): Feature<typeof toolMethods> {
         const cancelling = new AbortController();
         const { signal } = cancelling;
         running.set(callId, cancelling);
+        const onProgress = (progress: ToolProgress): void =>
+          core.emit({ name: 'tools.progressed', payload: { ...progress, callId } });
         try {
           const tool = await findTool(session, name, signal);
-          const raw = await callSourceTool(core, session, tool, input, { signal }).catch((error: unknown) => {
-            signal.throwIfAborted();
-            return failedResult(error);
-          });
+          const raw = await callSourceTool(core, session, tool, input, { signal, onProgress }).catch(
+            (error: unknown) => {
+              signal.throwIfAborted();
+              return failedResult(error);
+            },
+          );
           return await guardFor(core, session, raw, { source: tool.proxy.source });
         } finally {
           running.delete(callId);
