@@ -1,17 +1,16 @@
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { toneOf } from '../../src/contract/row-tone.ts';
 import { nameOfNeed } from '../../src/contract/needs.ts';
 import type { SourceRow } from '../../src/contract/status.ts';
 import { useCause } from '../i18n/use-cause.ts';
 import { Button } from '../ui/Button.tsx';
-import { isLoaded, toneOf } from './rows.ts';
+import { isLoaded } from './rows.ts';
 import styles from './SourceRow.module.css';
 import type { RowActions } from './use-row-actions.tsx';
 
 function repeatsState({ state, error }: SourceRow): boolean {
-  // The first sentence names the need, and only a second gives a cause.
-  if (error?.code === 'AUTH_REQUIRED')
-    return state === 'needs_auth' && /^It needs [^.]+\.$/.test(error.message);
+  if (error?.code === 'AUTH_REQUIRED') return state === 'needs_auth' && error.details?.routine === true;
   // An untrusted row has an error only when it is held.
   return error?.code === 'NOT_TRUSTED' && state !== 'unauthorized';
 }

@@ -1,9 +1,10 @@
 import type { TFunction } from 'i18next';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { toneOf } from '../../src/contract/row-tone.ts';
 import type { SourceRow } from '../../src/contract/status.ts';
 import { matchesWords } from '../ui/matches-words.ts';
-import { isLoaded, lackOf, toneOf } from './rows.ts';
+import { isLoaded, lackOf } from './rows.ts';
 import styles from './SourceRow.module.css';
 
 function stateName(t: TFunction<'chip'>, row: SourceRow): string {

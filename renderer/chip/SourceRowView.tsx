@@ -1,6 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { toneOf } from '../../src/contract/row-tone.ts';
 import type { SourceRow } from '../../src/contract/status.ts';
 import type { ManagerIntent } from '../manage/ManagerHost.tsx';
 import { Badge, StatusDot } from '../ui/Badge.tsx';
@@ -9,7 +10,7 @@ import { formatCount } from '../ui/format.ts';
 import { ConnectButton } from './ConnectButton.tsx';
 import { RowMenu } from './RowMenu.tsx';
 import { RowNotes } from './RowNotes.tsx';
-import { isLoaded, originOf, titleOf, toneOf } from './rows.ts';
+import { isLoaded, originOf, titleOf } from './rows.ts';
 import { RowState } from './RowState.tsx';
 import styles from './SourceRow.module.css';
 import type { RowActions } from './use-row-actions.tsx';

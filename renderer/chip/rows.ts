@@ -1,42 +1,12 @@
 import type { EntryRef } from '../../src/contract/drafts.ts';
 import type { ToolView } from '../../src/contract/tools.ts';
 import { matchesWords } from '../ui/matches-words.ts';
-import type { RowState, SessionStatus, SourceRow } from '../../src/contract/status.ts';
-
-type Tone = SessionStatus['tone'];
-
-const TONES: Record<RowState, Tone> = {
-  connected: 'green',
-  standby: 'grey',
-  pending: 'grey',
-  off: 'grey',
-  unauthorized: 'amber',
-  unloaded: 'amber',
-  needs_auth: 'amber',
-  reconnecting: 'amber',
-  failed: 'red',
-  invalid: 'red',
-};
+import type { RowState, SourceRow } from '../../src/contract/status.ts';
 
 const PICKED: RowState[] = ['connected', 'standby', 'pending', 'reconnecting', 'needs_auth', 'failed'];
 
 /** A row of a source that loaded, which the host knows by its name. */
 export type LoadedRow = SourceRow & { name: string };
-
-type RankedRow = SourceRow & { outranked?: boolean };
-
-/** Marks each twin that lost to one which loaded. It is worth reporting, but nothing is broken. */
-export function markOutranked(rows: SourceRow[]): RankedRow[] {
-  const loaded = new Set<string | undefined>(rows.filter(isLoaded).map(({ name }) => name));
-  return rows.map((row) =>
-    row.error?.code === 'DECLARATION_CONFLICT' && loaded.has(row.name) ? { ...row, outranked: true } : row,
-  );
-}
-
-export function toneOf(row: RankedRow): Tone {
-  if (row.outranked) return 'grey';
-  return row.unverifiedSince === undefined ? TONES[row.state] : 'amber';
-}
 
 /** What a row that needs credentials lacks. */
 export function lackOf({ needs, error }: SourceRow): 'value' | 'key' | 'signIn' {

@@ -2,7 +2,6 @@ import type { SessionRef } from '../../src/contract/common.ts';
 import { toFailure, type Failure } from '../../src/contract/errors.ts';
 import type { HostClient } from '../../src/contract/index.ts';
 import type { SessionStatus } from '../../src/contract/status.ts';
-import { markOutranked } from './rows.ts';
 
 export interface StatusSnapshot {
   status?: SessionStatus;
@@ -57,8 +56,7 @@ export class StatusFeed {
 
   #accept(status: SessionStatus, stale?: SessionStatus): void {
     const current = this.snapshot.status;
-    if (!current || current === stale || status.revision > current.revision)
-      this.#publish({ status: { ...status, rows: markOutranked(status.rows) } });
+    if (!current || current === stale || status.revision > current.revision) this.#publish({ status });
   }
 
   #publish(snapshot: StatusSnapshot): void {

@@ -1,9 +1,10 @@
 import { Import, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { toneOf } from '../../src/contract/row-tone.ts';
 import type { SourceRow } from '../../src/contract/status.ts';
 import { FilterInput, NoMatch } from '../chip/FilterInput.tsx';
-import { keyOfRow, originOf, titleOf, toneOf } from '../chip/rows.ts';
+import { keyOfRow, originOf, titleOf } from '../chip/rows.ts';
 import { RowState, useFilteredRows } from '../chip/RowState.tsx';
 import { VirtualList } from '../chip/VirtualList.tsx';
 import { StatusDot } from '../ui/Badge.tsx';

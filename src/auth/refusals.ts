@@ -3,12 +3,12 @@ import { SourcebayError } from '../contract/errors.ts';
 import type { Held } from './store.ts';
 import { oauthOf, type Target } from './target.ts';
 
-/** `details.question` says which card can put it right. */
+/** `details.question` says which card can put it right, and `details.routine` that nothing has gone wrong. */
 export function authRequired(target: Target, cause?: string): SourcebayError {
   const signIn = oauthOf(target) !== undefined;
   const need = `It needs ${signIn ? 'you to sign in' : cause ? 'a new credential' : 'a credential'}.`;
   return new SourcebayError('AUTH_REQUIRED', cause ? `${need} ${cause}` : need, {
-    details: { question: signIn ? 'sign-in' : 'credential' },
+    details: { question: signIn ? 'sign-in' : 'credential', routine: !cause },
   });
 }
 

@@ -23,6 +23,12 @@ export function isInside(folder: string, target: string): boolean {
   return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
 
+/** Even a stat of a Windows network path contacts the host that it names, which an untrusted project chose. */
+export function isOnAnotherHost(file: string, workspace: string): boolean {
+  const rootOf = (name: string): string => path.win32.parse(name).root.toLowerCase();
+  return file.startsWith('\\\\') && rootOf(file) !== rootOf(workspace);
+}
+
 export function notWritable(file: string, cause: unknown): SourcebayError {
   return new SourcebayError('FILE_NOT_WRITABLE', `Could not write ${file}: ${messageOf(cause)}`, { cause });
 }

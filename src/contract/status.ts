@@ -32,6 +32,8 @@ export const sourceRow = z.object({
   error: failure.optional(),
   /** An invalid row that is a differing twin, which `sources.pickTwin` can put in the winner's place. */
   shadowed: z.boolean().optional(),
+  /** A twin that lost to one which loaded. It is worth reporting, but nothing is broken. */
+  outranked: z.boolean().optional(),
   /** Declared fields about authentication or isolation that are not honoured. */
   unsupported: z.array(z.string()),
   /** Missing values, as `env:NAME` or `input:id`. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Undo } from '../base/clock.ts';
 import type { Environment } from '../base/data-folder.ts';
-import { fileStamp } from '../base/files.ts';
+import { fileStamp, isOnAnotherHost } from '../base/files.ts';
 import type { PresetSettings } from '../contract/presets.ts';
 import { readDeclarations } from './declaration-file.ts';
 import { Expansion, type ExpansionContext } from './expansion.ts';
@@ -162,8 +162,7 @@ export class CatalogLoader {
       return undefined;
     const { endpoint, incomplete } = new Expansion(source, context);
     const file = endpoint.transport === 'stdio' && !incomplete.has('envFile') && endpoint.envFile;
-    // Even a stat of a Windows network path would contact the host that the project names.
-    if (!file || file.startsWith('\\\\')) return undefined;
+    if (!file || isOnAnotherHost(file, context.workspace)) return undefined;
     return ['absent', 'ENOTDIR'].includes(this.#stamp(file)) ? missingEnvFile(file) : undefined;
   }
 

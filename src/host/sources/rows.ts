@@ -53,11 +53,8 @@ function toolFigures(entry: SessionEntry, { allowance }: Policy): ToolFigures {
 
 /** Other details can hold a command line or a log, which only the diagnosis view shows. */
 function shownInRow({ code, message, details }: Failure): Failure {
-  return {
-    code,
-    message,
-    ...(details?.question === 'credential' && { details: { question: 'credential' } }),
-  };
+  const { question, routine } = details ?? {};
+  return { code, message, ...(question !== undefined && { details: { question, routine } }) };
 }
 
 function sourceRow(entry: SessionEntry, policy: Policy, session: SessionSources): SourceRow {
@@ -90,6 +87,7 @@ function sourceRow(entry: SessionEntry, policy: Policy, session: SessionSources)
 function problemRow(
   { scope, file, name, line, code, message, required = false, shadowed }: Problem,
   index: number,
+  entries: SessionEntry[],
 ): SourceRow {
   return {
     key: `\0${index}:${file}`,
@@ -100,6 +98,7 @@ function problemRow(
     state: 'invalid',
     error: { code, message },
     shadowed,
+    outranked: code === 'DECLARATION_CONFLICT' && entries.some(({ source }) => source.name === name),
     unsupported: [],
     needs: [],
     required,
@@ -119,9 +118,10 @@ function problemsOf(workspace: OpenWorkspace): Problem[] {
 /** Computed afresh from declarations, policy and pool; nothing here is ever stored. */
 export function statusOf(session: SessionSources): Omit<SessionStatus, 'revision'> {
   const policy = session.workspace.policy();
+  const entries = session.entries();
   const rows = [
-    ...session.entries().map((entry) => sourceRow(entry, policy, session)),
-    ...problemsOf(session.workspace).map(problemRow),
+    ...entries.map((entry) => sourceRow(entry, policy, session)),
+    ...problemsOf(session.workspace).map((problem, index) => problemRow(problem, index, entries)),
   ];
   return {
     ...session.ref,

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { fileStamp } from '../../base/files.ts';
+import { fileStamp, isOnAnotherHost } from '../../base/files.ts';
 import { holdDeclarations } from '../../settings/settings.ts';
 import { Expansion } from '../../sources/expansion.ts';
 import type { Endpoint, Source } from '../../sources/model.ts';
@@ -28,12 +28,6 @@ function namedFiles(
   const { command, args, cwd = '', envFile } = endpoint;
   const named = [command, ...args.filter(counts)].map((name) => path.resolve(workspace, cwd, name));
   return envFile ? [...named, path.resolve(workspace, envFile)] : named;
-}
-
-/** Even a stat of a Windows network path contacts the host that it names, which an untrusted project chose. */
-export function isOnAnotherHost(file: string, workspace: string): boolean {
-  const rootOf = (name: string): string => path.win32.parse(name).root.toLowerCase();
-  return file.startsWith('\\\\') && rootOf(file) !== rootOf(workspace);
 }
 
 /** Files whose content may decide what a source runs or reaches. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isOnAnotherHost } from '../../../src/host/tools/launch-files.ts';
+import { isOnAnotherHost } from '../../../src/base/files.ts';
 
 test.each([
   ['\\\\other\\share\\run.js', 'C:\\project', true],
