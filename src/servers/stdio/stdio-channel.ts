@@ -52,7 +52,8 @@ export class StdioChannel implements Channel {
   readonly #context: ChannelContext;
   #child?: ChildProcessWithoutNullStreams;
   #tree?: ProcessTree;
-  #exited?: Promise<unknown>;
+  /** It has exited, or shown that it will not. */
+  readonly #leaving = Promise.withResolvers<unknown>();
   #drained?: Promise<unknown>;
   #attached?: Transport;
 
@@ -111,7 +112,7 @@ export class StdioChannel implements Channel {
     const child = this.#child;
     await this.#tree?.end(async () => {
       child?.stdin.end();
-      if (this.#exited) await waitAtMost(this.#exited, LEAVE_MS);
+      if (child) await waitAtMost(this.#leaving.promise, LEAVE_MS);
     });
     if (!child) return;
     await this.#drained;
@@ -121,9 +122,14 @@ export class StdioChannel implements Channel {
   #adopt(child: ChildProcessWithoutNullStreams): void {
     const { log, lost } = this.#context;
     this.#child = child;
-    this.#exited = new Promise((resolve) => child.once('exit', resolve));
+    child.once('exit', this.#leaving.resolve);
     const stdout = messageReader(MAX_MESSAGE_BYTES, {
-      message: (message) => this.#attached && handOver(this.#attached, message, this.#context),
+      message: (message) => {
+        if (this.#attached) handOver(this.#attached, message, this.#context);
+        // One that still asks questions has not noticed the end of its input, and would wait for the answer.
+        else if (child.stdin.writableEnded && 'method' in message && 'id' in message)
+          this.#leaving.resolve(undefined);
+      },
       noise: (text) => log('stdout', text),
       dropped: (id) => this.#attached && failRequest(this.#attached, id, messageTooLarge()),
     });

@@ -1,6 +1,7 @@
 import { chmodSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { StdioChannel } from '../../../src/servers/stdio/stdio-channel.ts';
 import { startHost } from '../../support/host.ts';
 import { isRunning, stdioServer } from '../../support/mcp-servers.ts';
 import { startPool } from '../../support/pool.ts';
@@ -137,4 +138,20 @@ test('a disconnected server that has not exited is not shown as off until it has
   expect(await host.row('a')).toMatchObject({ state: 'failed', error: { code: 'CLOSE_UNCONFIRMED' } });
   await disconnected;
   await expect.poll(() => host.row('a')).toMatchObject({ state: 'off' });
+});
+
+test('a server that asks a question after the end of its input is not waited for', async () => {
+  await using sandbox = new Sandbox();
+  const question = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'roots/list' });
+  const script = `setInterval(() => {}, 1000); process.stdin.resume().on('end', () => console.log('${question}'))`;
+  const launch = { command: process.execPath, args: ['-e', script], cwd: sandbox.workspace, env: {} };
+  const lost = vi.fn();
+  const context = { signal: new AbortController().signal, log() {}, lost };
+  const channel = new StdioChannel({ ...launch, environment: async () => sandbox.env }, context);
+  await channel.start();
+  // The time that a server is given to leave never runs out here.
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  await channel.close();
+  expect(lost.mock.calls[0][0].message).toBe('The server was ended by SIGTERM.');
 });
