@@ -6,15 +6,16 @@ import type { EntrantName } from './peers/runner.ts';
 
 const LATENCY_MS = 150;
 const KNOWN = 'Sourcebay, generation known';
+const [ALL, ALL_KNOWN] = ['every request, bare', 'every request, bare, generation known'] as const;
 
 /** From nothing to every tool, in a home that has never seen these servers unless `seen` says so. */
 const firstConnect =
-  (servers: Setup['servers'], seen = false) =>
+  (servers: Setup['servers'], seen = false, conforming?: Setup['conforming']) =>
   (name: EntrantName) =>
   async () => {
     await using home = await arena(servers);
     for (let run = seen ? 0 : 1; ; run++) {
-      await using contender = await enter(name, home, { preload: true, connect: seen });
+      await using contender = await enter(name, home, { preload: true, connect: seen, conforming });
       const { ms, tools } = await contender.order('openSession');
       const complete = tools >= 9 * Object.keys(servers).length;
       if (!complete && name === 'Sourcebay') throw new Error(`${name} found only ${tools} tools`);
@@ -34,8 +35,10 @@ export default (async ({ scale, rounds }) => {
     {
       ...forEach(['Sourcebay', 'floor', ...PEERS] as const, firstConnect(http)),
       [KNOWN]: firstConnect(http, true)('Sourcebay'),
+      [ALL]: firstConnect(http, false, 'unknown')('floor'),
+      [ALL_KNOWN]: firstConnect(http, false, 'known')('floor'),
     },
-    50,
+    60,
   );
   // The gap to the floor is small beside the noise, so those two get most of the rounds.
   const local = {
@@ -46,5 +49,7 @@ export default (async ({ scale, rounds }) => {
     { what: 'Stdio servers, against the floor', atMost: 1.05, ...ratio(local, 'Sourcebay', 'floor') },
     { what: 'HTTP servers, against the floor', atMost: 1.6, ...ratio(remote, 'Sourcebay', 'floor') },
     { what: 'The same, their generation known', atMost: 1.2, ...ratio(remote, KNOWN, 'floor') },
+    { what: 'Every request made bare, against the floor', ...ratio(remote, ALL, 'floor') },
+    { what: 'The same requests, their generation known', ...ratio(remote, ALL_KNOWN, 'floor') },
   ];
 }) satisfies Benchmark;

@@ -58,8 +58,8 @@ export default (async ({ scale, rounds }) => {
 
   const findings: Finding[] = [];
   for (const [kind, servers, atMost, seconds] of [
-    ['HTTP', remote, 1.6, 25],
-    ['Stdio', usualServers(scale), 1.05, 50],
+    ['HTTP', remote, 1.6, 50],
+    ['Stdio', usualServers(scale), 1.05, 130],
   ] as const) {
     const figures = await interleave(rounds, contendersFor(servers), seconds);
     for (const through of [...PAGES, 'command', 'gateway'] as const) {

@@ -9,6 +9,8 @@ export interface Setup extends Pick<Sandbox, 'home' | 'workspace' | 'env'> {
   /** For Sourcebay: connect although a list is saved, and load the lazy parts of its code before the clock starts. */
   connect?: boolean;
   preload?: boolean;
+  /** For the floor over HTTP: also open the stream for change notices and, if the generation is unknown, ask for it. */
+  conforming?: 'known' | 'unknown';
 }
 
 export interface Contender {

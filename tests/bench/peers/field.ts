@@ -75,7 +75,7 @@ function processTree(root: number) {
 export async function enter(
   name: EntrantName,
   { home, workspace, env, servers }: Awaited<ReturnType<typeof arena>>,
-  options: Pick<Setup, 'connect' | 'preload'> = {},
+  options: Pick<Setup, 'connect' | 'preload' | 'conforming'> = {},
 ) {
   const child = fork(path.join(outdir, 'runner.js'), {
     cwd: workspace,

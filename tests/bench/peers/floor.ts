@@ -33,7 +33,7 @@ function pipe({ command, args }: Extract<ServerEntry, { command: string }>, { en
   };
 }
 
-function http(url: string): Line {
+function http(url: string, listens: boolean): Line {
   const headers: Record<string, string> = {
     'content-type': 'application/json',
     accept: 'application/json, text/event-stream',
@@ -45,7 +45,10 @@ function http(url: string): Line {
           JSON.stringify({ jsonrpc: '2.0', ...message }),
         ),
       );
-      headers['mcp-session-id'] ??= String(response.headers['mcp-session-id']);
+      if (message.method === 'initialize')
+        headers['mcp-session-id'] = String(response.headers['mcp-session-id']);
+      if (listens && message.method === 'notifications/initialized')
+        setImmediate(() => httpRequest(url, { headers }, (stream) => stream.resume()).end());
       const body = await text(response);
       return body ? JSON.parse(body.startsWith('data: ') ? body.slice(6) : body) : undefined;
     },
@@ -58,13 +61,14 @@ export const floor: Entrant = async (setup) => {
   let id = 0;
   async function toolsOf(name: string, entry: ServerEntry) {
     if (!lines.has(name)) {
-      const line = 'url' in entry ? http(entry.url) : pipe(entry, setup);
+      const line = 'url' in entry ? http(entry.url, setup.conforming !== undefined) : pipe(entry, setup);
       lines.set(name, line);
       const params = {
         protocolVersion: '2025-11-25',
         capabilities: {},
         clientInfo: { name: 'floor', version: '1' },
       };
+      if (setup.conforming === 'unknown') await line.send({ id: id++, method: 'server/discover' });
       await line.send({ id: id++, method: 'initialize', params });
       await line.send({ method: 'notifications/initialized' });
     }
