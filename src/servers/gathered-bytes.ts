@@ -7,7 +7,7 @@ const FEW_BYTES = 256 * 1024;
 export class GatheredBytes {
   length = 0;
   readonly #limit: number;
-  #parts: Uint8Array[] = [];
+  #parts: Buffer[] = [];
   #whole?: ArrayBuffer;
 
   /** The caller adds no more than `limit`. */
@@ -15,7 +15,7 @@ export class GatheredBytes {
     this.#limit = limit;
   }
 
-  add(part: Uint8Array): void {
+  add(part: Buffer): void {
     this.#parts.push(part);
     this.length += part.length;
     if (this.length <= FEW_BYTES) return;
@@ -30,7 +30,10 @@ export class GatheredBytes {
 
   /** Empties it. The bytes last only while `read` runs. */
   take<Value>(read: (bytes: Buffer) => Value): Value {
-    const value = read(this.#whole ? Buffer.from(this.#whole, 0, this.length) : Buffer.concat(this.#parts));
+    const only = this.#whole
+      ? Buffer.from(this.#whole, 0, this.length)
+      : this.#parts.length === 1 && this.#parts[0];
+    const value = read(only || Buffer.concat(this.#parts));
     this.#whole?.resize(0);
     this.#parts = [];
     this.#whole = undefined;
