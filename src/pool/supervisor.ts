@@ -89,8 +89,10 @@ export class Supervisor {
 
   drop(sessionId: string): void {
     this.#wants.delete(sessionId);
-    const reason = new SourcebayError('CANCELLED', 'The source was disconnected. The call may have run.');
-    this.live?.connection.calls.fail(reason, sessionId);
+    this.live?.connection.calls.fail(
+      new SourcebayError('CANCELLED', 'The source was disconnected. The call may have run.'),
+      sessionId,
+    );
     if (this.#wants.size === 0) this.send({ type: 'stop' });
   }
 
