@@ -33,7 +33,9 @@ for (const [origin, prepare] of Object.entries(ORIGINS)) {
     const folder = path.join(sandbox.home, 'installed');
     await npm(folder, 'install', '--no-audit', '--no-fund', await prepare(sandbox.home));
     expect(readdirSync(path.join(folder, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual([
+      '@koromix',
       '@napi-rs',
+      'koffi',
       'sourcebay',
     ]);
 
