@@ -25,8 +25,8 @@ export function isInside(folder: string, target: string): boolean {
 
 /** Even a stat of a Windows network path contacts the host that it names, which an untrusted project chose. */
 export function isOnAnotherHost(file: string, workspace: string): boolean {
-  const rootOf = (name: string): string => path.win32.parse(name).root.toLowerCase();
-  return file.startsWith('\\\\') && rootOf(file) !== rootOf(workspace);
+  const rootOf = (name: string): string => path.win32.parse(path.win32.normalize(name)).root.toLowerCase();
+  return /^[\\/]{2}/.test(file) && rootOf(file) !== rootOf(workspace);
 }
 
 export function notWritable(file: string, cause: unknown): SourcebayError {
