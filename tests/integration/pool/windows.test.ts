@@ -2,7 +2,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { hintsFor } from '../../../src/pool/hints.ts';
-import { isRunning, stdioServer } from '../../support/mcp-servers.ts';
+import { fixtureServer, isRunning, stdioServer } from '../../support/mcp-servers.ts';
 import { startPool } from '../../support/pool.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 
@@ -27,6 +27,19 @@ describe.runIf(process.platform === 'win32')('on Windows', () => {
     await bay.pool.dispose();
     await expect.poll(() => server.pids().map(isRunning)).toEqual([false]);
   });
+
+  test.for(['two words', 'a&b', '100%PATH%', 'say "hi"', "it's", 'ends\\', ''])(
+    'the argument %j survives a shim',
+    async (argument) => {
+      await using sandbox = new Sandbox({ 'runtime.cmd': shim(process.execPath) });
+      await using bay = startPool(sandbox);
+      await bay.connect('a', {
+        command: './runtime.cmd',
+        args: [fixtureServer('stdio-server.ts'), '{}', argument, 'last'],
+      });
+      expect(JSON.parse(await bay.call('a', 'about')).argv.slice(3)).toEqual([argument, 'last']);
+    },
+  );
 
   test('a command that only the project has is not found, unless it is given as a path', async () => {
     await using sandbox = new Sandbox({ 'runtime.cmd': '@exit 9\r\n' });
