@@ -32,7 +32,7 @@ export function statusFeature({ sources, pool, clock, emit }: HostCore): Feature
         await waitAtMost(loaded, FIRST_STATUS_WAIT_MS);
         sources.tidy();
         pool.touch(session.ref);
-        const declared = session.workspace.catalog().sources;
+        const declared = session.workspace.loader.lastSeen().sources;
         // A connect would report the same failure.
         setTimeout(() => loadClientCode(declared).catch(() => undefined), IDLE_MS).unref();
         return publisher.current(session);
